@@ -1,1 +1,43 @@
-//! A Rust source minifier.
+//! A Rust source minifier. It shortens names, removes dead code, and never changes what a
+//! program does.
+//!
+//! ```
+//! let source = "fn main() { let answer = 6 * 7; println!(\"{} {}\", answer, answer); }";
+//! let minified = halfkilo::minify(source, &halfkilo::Options::default())?;
+//! assert_eq!(minified.text, r#"fn main(){let a=6*7;println!("{a} {a}")}"#);
+//! # Ok::<(), halfkilo::Error>(())
+//! ```
+#![warn(missing_docs)]
+
+mod bundle;
+mod emit;
+mod error;
+mod lexer;
+mod license;
+mod options;
+mod pipeline;
+mod report;
+mod source;
+mod token;
+
+pub use error::{Error, Place};
+pub use options::{Edition, Level, Options, Unit};
+pub use report::{Kept, Minified, Renamed, Report, Saving, Share};
+
+use bundle::Input;
+use std::path::Path;
+
+/// Minifies one file's source: UTF-8, or UTF-16 with a byte order mark.
+pub fn minify(source: impl AsRef<[u8]>, options: &Options) -> Result<Minified, Error> {
+    pipeline::run(&Input::Bytes(source.as_ref()), options)
+}
+
+/// Bundles a root `.rs` file or a package folder into one file, and minifies that.
+pub fn minify_path(path: impl AsRef<Path>, options: &Options) -> Result<Minified, Error> {
+    pipeline::run(&Input::Path(path.as_ref()), options)
+}
+
+/// The names that [`Options::skip`] takes, each with the lowest level that runs it.
+pub fn passes() -> impl Iterator<Item = (&'static str, Level)> {
+    [("names", Level::Syntax)].into_iter()
+}
