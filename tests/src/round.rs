@@ -1,0 +1,152 @@
+//! One round of a half-kilo snake, with every frame checked against a model of the game.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::grid::{Cell, Direction, Grid};
+use crate::player;
+use crate::session::Session;
+
+/// An executable that claims to follow the half-kilo rules.
+pub struct Snake {
+    pub executable: PathBuf,
+    /// The length that it has before its first meal. It may take its first steps to unfold.
+    pub start_length: usize,
+}
+
+pub struct Round {
+    pub session: Session,
+    pub grid: Grid,
+    /// Head first.
+    pub body: VecDeque<Cell>,
+    pub heading: Direction,
+    pub food: Cell,
+    length: usize,
+}
+
+impl Round {
+    /// Runs to the first frame, in a window that a shell has filled with text.
+    pub fn start(snake: &Snake, width: u16, height: u16) -> Round {
+        let mut session = Session::prepare(Command::new(&snake.executable), width, height);
+        session.scribble(&"$".repeat(usize::from(width) * usize::from(height) - 1));
+        assert!(session.step(), "it exited at once:\n{}", session.text());
+        let grid = Grid::whole_window(width, height);
+        let round = Round {
+            body: cells_showing(&session, grid, "X")
+                .into_iter()
+                .rev()
+                .collect(),
+            heading: Direction::Right,
+            food: only_food(&session, grid),
+            length: snake.start_length,
+            session,
+            grid,
+        };
+        assert!(
+            (1..=round.length).contains(&round.body.len()),
+            "the first snake:\n{}",
+            round.session.text()
+        );
+        round.check_screen();
+        round
+    }
+
+    pub fn head(&self) -> Cell {
+        self.body[0]
+    }
+
+    /// Whether a step into this cell is sure to be survived.
+    pub fn is_free(&self, cell: Cell) -> bool {
+        self.grid.contains(cell) && !self.body.contains(&cell)
+    }
+
+    /// Steps with no key, and asserts that the snake moves this way and that nothing else changes.
+    /// True if it ate.
+    #[track_caller]
+    pub fn expect_step(&mut self, direction: Direction) -> bool {
+        let head = self.head().neighbour(direction);
+        assert!(
+            self.session.step(),
+            "it ended on the way to {head:?}:\n{}",
+            self.session.text()
+        );
+        let ate = head == self.food;
+        if ate {
+            self.length += 1;
+            self.food = only_food(&self.session, self.grid);
+        }
+        self.heading = direction;
+        self.body.push_front(head);
+        self.body.truncate(self.length);
+        self.check_screen();
+        ate
+    }
+
+    /// Presses an arrow key, and asserts that the snake follows it. True if it ate.
+    #[track_caller]
+    pub fn go(&mut self, direction: Direction) -> bool {
+        self.session.press(direction.key());
+        self.expect_step(direction)
+    }
+
+    /// One step of the player on its way to a cell. True if it ate.
+    pub fn approach(&mut self, goal: Cell) -> bool {
+        let (head, body) = (self.head(), Vec::from(self.body.clone()));
+        self.go(player::chase(self.grid, head, self.heading, &body, &[goal]))
+    }
+
+    pub fn go_to(&mut self, goal: Cell) {
+        while self.head() != goal {
+            self.approach(goal);
+        }
+    }
+
+    pub fn eat(&mut self) {
+        while !self.approach(self.food) {}
+    }
+
+    /// Presses the keys, and asserts that the game ends properly with no further step.
+    #[track_caller]
+    pub fn expect_end(&mut self, keys: &str) {
+        self.session.press(keys);
+        // A game may draw once more as it leaves.
+        let slept = self.session.slept();
+        self.session.finish_within(1);
+        assert!(
+            (self.session.slept() - slept).as_millis() <= 99,
+            "it took another step"
+        );
+        self.session.assert_exited_cleanly(0);
+    }
+
+    #[track_caller]
+    fn check_screen(&self) {
+        let (screen, text) = (self.session.screen(), self.session.text());
+        let body: BTreeSet<Cell> = self.body.iter().copied().collect();
+        for cell in self.grid.cells() {
+            let expected = match cell {
+                _ if cell == self.food => "O",
+                _ if body.contains(&cell) => "X",
+                _ => " ",
+            };
+            let found = self.grid.text(screen, cell);
+            assert_eq!(
+                found, expected,
+                "at {cell:?}, for {:?} in:\n{text}",
+                self.body
+            );
+        }
+    }
+}
+
+fn cells_showing(session: &Session, grid: Grid, text: &str) -> Vec<Cell> {
+    grid.find(session.screen(), |cell| cell.contents() == text)
+}
+
+fn only_food(session: &Session, grid: Grid) -> Cell {
+    match cells_showing(session, grid, "O")[..] {
+        [food] => food,
+        _ => panic!("there must be one food in:\n{}", session.text()),
+    }
+}
