@@ -12,17 +12,21 @@ use std::{fs, thread};
 
 /// Cells are numbered row by row, walls included, so the cell below is one `width` further on.
 type Cell = usize;
-/// What a cell holds, as the terminal shows it: a background colour and a square of two columns.
-type Tile = &'static str;
+/// What a cell holds, as one of the terminal's 256 colours.
+type Tile = u8;
 type Field = Vec<Tile>;
 /// The head comes first.
 type Snake = Vec<Cell>;
 
-const FLOOR: Tile = "\x1b[m  ";
-const GREY_WALL: Tile = "\x1b[47m  ";
-const BLUE_FOOD: Tile = "\x1b[44m  ";
-const LIGHT_GREEN_BODY: Tile = "\x1b[102m  ";
-const DARK_GREEN_HEAD: Tile = "\x1b[48;5;28m:D";
+const FLOOR: Tile = 0;
+const GREY_WALL: Tile = 8;
+const BLUE_FOOD: Tile = 33;
+const LIGHT_GREEN_BODY: Tile = 120;
+const DARK_GREEN_HEAD: Tile = 28;
+
+/// A cell is two columns wide, which makes it square.
+const BLANK: &str = "  ";
+const EYES_AND_MOUTH: &str = ":D";
 
 /// 29 cells and a wall on either side.
 const FULL_SIDE: u16 = 31;
@@ -50,7 +54,7 @@ fn main() {
         && enable_raw_mode().is_ok()
     {
         print!("{ENTER_SCREEN}");
-        // A cell takes two columns, and the scores take a row.
+        // The scores take a row.
         let width: usize = FULL_SIDE.min(columns / 2) as usize;
         let height: usize = FULL_SIDE.min(rows - 1) as usize;
         let mut high_score: usize = 0;
@@ -75,7 +79,14 @@ fn play_round(width: usize, height: usize, high_score: &mut usize) {
     let mut food: Cell = 0;
     loop {
         let score: usize = snake.len() - START_LENGTH;
-        let warning: &str = record(score, high_score).map_or(" (not saved)", |_| "");
+        // Looking at the file on every step lets two games share it.
+        let saved: Option<usize> = load_high_score();
+        *high_score = score.max(*high_score).max(saved.unwrap_or(0));
+        let warning: &str = if saved == Some(*high_score) || save_high_score(*high_score).is_ok() {
+            ""
+        } else {
+            " (not saved)"
+        };
 
         let mut field: Field = lay_out(width, height, &snake);
         if !field.contains(&FLOOR) {
@@ -95,12 +106,12 @@ fn play_round(width: usize, height: usize, high_score: &mut usize) {
         thread::sleep(STEP);
 
         let target: Cell = steer(snake[0], snake[1], width);
-        // The tail moves first, so the head may follow right behind it.
         if target != food {
-            snake.pop();
-        }
-        if field[target] == GREY_WALL || snake.contains(&target) {
-            break;
+            // The tail moves first, so the head may follow right behind it.
+            field[snake.pop().unwrap()] = FLOOR;
+            if field[target] != FLOOR {
+                break;
+            }
         }
         snake.insert(0, target);
     }
@@ -123,9 +134,16 @@ fn lay_out(width: usize, height: usize, snake: &Snake) -> Field {
 
 /// Paints over the last frame. Nothing is cleared, so nothing flickers.
 fn draw(field: &Field, width: usize) {
-    // The terminal counts rows from 1, and the first holds the scores.
-    for (tiles, row) in field.chunks(width).zip(2..) {
-        print!("\x1b[{row}H{}", tiles.concat());
+    for (cell, &tile) in field.iter().enumerate() {
+        // The terminal counts from 1, and its first row holds the scores.
+        let row: usize = cell / width + 2;
+        let column: usize = cell % width * 2 + 1;
+        let text: &str = if tile == DARK_GREEN_HEAD {
+            EYES_AND_MOUTH
+        } else {
+            BLANK
+        };
+        print!("\x1b[{row};{column}H\x1b[48;5;{tile}m{text}");
     }
 }
 
@@ -155,25 +173,18 @@ fn steer(head: Cell, neck: Cell, width: usize) -> Cell {
     target
 }
 
-/// Brings `high_score` and the data file up to the best of themselves and `score`.
-///
-/// Doing so at every step loads the high score, creates the file, saves each record at once, and
-/// lets two games share a folder.
-fn record(score: usize, high_score: &mut usize) -> io::Result<()> {
-    *high_score = score.max(*high_score);
+/// The number in the data file. A file that holds none may matter to someone, so it is set aside.
+fn load_high_score() -> Option<usize> {
     let text: String = fs::read_to_string(DATA_FILE).unwrap_or_default();
-    match text.replace(BYTE_ORDER_MARK, "").trim().parse() {
-        Ok(saved) if *high_score <= saved => {
-            *high_score = saved;
-            return Ok(());
-        }
-        // Not a score, but it may matter to someone.
-        Err(_) if fs::exists(DATA_FILE)? => {
-            fs::rename(DATA_FILE, format!("{DATA_FILE}.{}", fastrand::u32(..)))?
-        }
-        _ => {}
+    let saved: Option<usize> = text.replace(BYTE_ORDER_MARK, "").trim().parse().ok();
+    if saved.is_none() {
+        // This fails if there is no file, or if it cannot be moved, and then nor can it be replaced.
+        _ = fs::rename(DATA_FILE, format!("{DATA_FILE}.{}", fastrand::u32(..)));
     }
-    // A rename is atomic, so the data file never holds half a number.
-    fs::write(DRAFT_FILE, high_score.to_string())?;
-    fs::rename(DRAFT_FILE, DATA_FILE)
+    saved
+}
+
+/// A rename is atomic, so the data file never holds half a number.
+fn save_high_score(high_score: usize) -> io::Result<()> {
+    fs::write(DRAFT_FILE, high_score.to_string()).and_then(|_| fs::rename(DRAFT_FILE, DATA_FILE))
 }

@@ -14,7 +14,7 @@ use std::time::Duration;
 type Cell = usize;
 /// What a cell holds, as the terminal shows it: a background colour and a square of two columns.
 type Tile = &'static str;
-type Field = [Tile; CELLS];
+type Field = [Tile; WIDTH * HEIGHT];
 
 const NOTHING: Tile = "\x1b[49m  ";
 const FLOOR: Tile = "\x1b[107m  ";
@@ -30,26 +30,23 @@ const FACING_RIGHT: Tile = "\x1b[103m:>";
 /// 20 by 15 cells and a border all round.
 const WIDTH: usize = 22;
 const HEIGHT: usize = 17;
-const CELLS: usize = WIDTH * HEIGHT;
 /// A cell takes two columns, and the score takes a row.
 const MIN_COLUMNS: u16 = 44;
 const MIN_ROWS: u16 = 18;
 
 const MIDDLE: Cell = HEIGHT / 2 * WIDTH + WIDTH / 2;
 const HIPS: Cell = MIDDLE + 2 * WIDTH;
-/// From head to shoes: down, then to the left.
-const START: [Cell; 4] = [MIDDLE, MIDDLE + WIDTH, HIPS, HIPS - 1];
 
 /// The screen and the keys are served every tick, and a step takes several.
 const TICK: Duration = Duration::from_millis(50);
 const FAST_STEP_TICKS: u32 = 5;
 const USUAL_STEP_TICKS: u32 = 10;
+const DISSOLVE_TICKS: u32 = 16;
 const ENOUGH_SANDWICHES: usize = 4;
 
 /// Switches to the alternate screen and hides the cursor.
 const ENTER_SCREEN: &str = "\x1b[?1049h\x1b[?25l";
 const LEAVE_SCREEN: &str = "\x1b[?1049l\x1b[?25h";
-const CLEAR_SCREEN: &str = "\x1b[2J";
 const DEFAULT_COLOURS: &str = "\x1b[m";
 const BLACK_INK: &str = "\x1b[30m";
 const TOP_LEFT: &str = "\x1b[H";
@@ -64,11 +61,11 @@ fn main() {
         && enable_raw_mode().is_ok()
     {
         print!("{ENTER_SCREEN}{HEADLINE}ELVIS");
+        let mut score: usize = 0;
         loop {
-            let step_ticks: u32 = choose_speed();
-            print!("{CLEAR_SCREEN}");
-            let score: usize = play_round(step_ticks);
-            print!("{CLEAR_SCREEN}{HEADLINE}Game over. Score: {score}. Again?");
+            let step_ticks: u32 = choose_speed(score);
+            score = play_round(step_ticks);
+            print!("{HEADLINE}Game over. Play again?");
         }
     }
     eprintln!("Needs a {MIN_COLUMNS}x{MIN_ROWS} terminal");
@@ -76,13 +73,13 @@ fn main() {
 }
 
 /// Offers both speeds, and returns the ticks that a step takes at the chosen one.
-fn choose_speed() -> u32 {
+fn choose_speed(last_score: usize) -> u32 {
+    print!("{SUBLINE}a: faster  b: usual  q: quit");
     loop {
-        println!("{SUBLINE}a: faster  b: usual  q: quit");
-        thread::sleep(TICK);
+        show_for_a_tick(&[], last_score, "");
         match next_key() {
-            Some(Char('a')) => break FAST_STEP_TICKS,
-            Some(Char('b')) => break USUAL_STEP_TICKS,
+            Char('a') => break FAST_STEP_TICKS,
+            Char('b') => break USUAL_STEP_TICKS,
             _ => {}
         }
     }
@@ -90,76 +87,63 @@ fn choose_speed() -> u32 {
 
 /// Plays until Elvis crashes, and returns the score.
 fn play_round(step_ticks: u32) -> usize {
-    let mut field: Field = starting_field();
-    let mut elvis: Vec<Cell> = START.to_vec();
+    let mut field: Field = empty_field();
+    // From head to shoes: down, then to the left.
+    let mut elvis: Vec<Cell> = vec![MIDDLE, MIDDLE + WIDTH, HIPS, HIPS - 1];
     let mut score: usize = 0;
-    serve_sandwiches(&mut field);
+    // The round starts as after a meal, so that sandwiches are served.
+    let mut ate: bool = true;
     loop {
-        let head: Cell = elvis[0];
         let last: usize = elvis.len() - 1;
+        for &cell in &elvis {
+            field[cell] = PINK_AND_BLACK;
+        }
         field[elvis[last]] = BLUE_SUEDE_SHOES;
-        let target: Cell = steer(&mut field, head, elvis[1], step_ticks, score);
+        if ate {
+            serve_sandwiches(&mut field);
+        }
+        let target: Cell = steer(&mut field, elvis[0], elvis[1], step_ticks, score);
 
         // The shoes move first, so the head may follow right behind them.
         let footprint: Cell = elvis.remove(last);
         field[footprint] = FLOOR;
-        let eats: bool = field[target] == SANDWICH;
-        if !eats && field[target] != FLOOR {
-            break;
-        }
         elvis.insert(0, target);
-        field[target] = field[head];
-        field[head] = PINK_AND_BLACK;
-
-        if eats {
+        ate = field[target] == SANDWICH;
+        if ate {
             print!("{BELL}");
             score += 1;
             let in_line: Cell = 2 * elvis[last] - elvis[last - 1];
-            let tail: Cell = if field[in_line] == FLOOR {
+            elvis.push(if field[in_line] == FLOOR {
                 in_line
             } else {
                 footprint
-            };
-            elvis.push(tail);
-            field[tail] = BLUE_SUEDE_SHOES;
-            serve_sandwiches(&mut field);
+            });
+        } else if field[target] != FLOOR {
+            break;
         }
     }
     dissolve(&mut field, score);
     score
 }
 
-fn starting_field() -> Field {
-    let mut field: Field = [BORDER; CELLS];
+fn empty_field() -> Field {
+    let mut field: Field = [BORDER; WIDTH * HEIGHT];
     for row in 1..HEIGHT - 1 {
         for column in 1..WIDTH - 1 {
             field[row * WIDTH + column] = FLOOR;
         }
     }
-    for cell in START {
-        field[cell] = PINK_AND_BLACK;
-    }
-    field[MIDDLE] = FACING_UP;
     field
 }
 
 /// Adds two or three sandwiches, as far as there is room, unless enough lie on the field.
 fn serve_sandwiches(field: &mut Field) {
-    if field.iter().filter(|&&tile| tile == SANDWICH).count() < ENOUGH_SANDWICHES {
-        let mut wanted: u8 = fastrand::u8(2..=3);
-        for cell in shuffled_cells() {
-            if wanted > 0 && field[cell] == FLOOR {
-                field[cell] = SANDWICH;
-                wanted -= 1;
-            }
+    if field.iter().filter(|tile| **tile == SANDWICH).count() < ENOUGH_SANDWICHES {
+        let free_tiles = field.iter_mut().filter(|tile| **tile == FLOOR);
+        for tile in fastrand::choose_multiple(free_tiles, fastrand::usize(2..=3)) {
+            *tile = SANDWICH;
         }
     }
-}
-
-fn shuffled_cells() -> Vec<Cell> {
-    let mut cells: Vec<Cell> = (0..CELLS).collect();
-    fastrand::shuffle(&mut cells);
-    cells
 }
 
 /// Shows the field for one step, and returns the cell that the head enters next.
@@ -168,44 +152,57 @@ fn shuffled_cells() -> Vec<Cell> {
 fn steer(field: &mut Field, head: Cell, neck: Cell, step_ticks: u32, score: usize) -> Cell {
     let ahead: Cell = 2 * head - neck;
     let mut target: Cell = ahead;
-    let mut paused: bool = false;
-    let mut ticks: u32 = 0;
-    while ticks < step_ticks {
-        show_for_a_tick(field, score, if paused { "Paused" } else { "" });
-        while target == ahead
-            && let Some(key) = next_key()
-        {
-            paused ^= key == Char('b');
-            (target, field[head]) = match key {
-                _ if paused => continue,
-                Up => (head - WIDTH, FACING_UP),
-                Down => (head + WIDTH, FACING_DOWN),
-                Left => (head - 1, FACING_LEFT),
-                Right => (head + 1, FACING_RIGHT),
-                _ => continue,
-            };
-        }
-        if !paused {
-            ticks += 1;
+    for _ in 0..step_ticks {
+        field[head] = face(head, target);
+        show_for_a_tick(field, score, "");
+        while target == ahead {
+            match next_key() {
+                Up => target = head - WIDTH,
+                Down => target = head + WIDTH,
+                Left => target = head - 1,
+                Right => target = head + 1,
+                Char('b') => pause(score),
+                Null => break,
+                _ => {}
+            }
         }
     }
     target
 }
 
-/// Takes the field away, a random handful of cells at a time.
-fn dissolve(field: &mut Field, score: usize) {
-    for handful in shuffled_cells().chunks(WIDTH) {
-        for &cell in handful {
-            field[cell] = NOTHING;
-        }
-        show_for_a_tick(field, score, "");
-        // A late `b`, meant as a pause, must not answer the next screen.
-        while next_key().is_some() {}
+/// The head, as it looks at a neighbouring cell.
+fn face(head: Cell, target: Cell) -> Tile {
+    match target as isize - head as isize {
+        -1 => FACING_LEFT,
+        1 => FACING_RIGHT,
+        ..-1 => FACING_UP,
+        _ => FACING_DOWN,
     }
 }
 
-/// Paints over the last frame. Nothing is cleared, so nothing flickers.
-fn show_for_a_tick(field: &Field, score: usize, note: &str) {
+fn pause(score: usize) {
+    while next_key() != Char('b') {
+        show_for_a_tick(&[], score, "Paused");
+    }
+}
+
+/// Takes the field away, a few random cells at a time. The last tick takes all that are left.
+fn dissolve(field: &mut Field, score: usize) {
+    for ticks_left in (0..DISSOLVE_TICKS).rev() {
+        for tile in field.iter_mut() {
+            if fastrand::u32(..=ticks_left) == 0 {
+                *tile = NOTHING;
+            }
+        }
+        show_for_a_tick(field, score, "");
+        // A late `b`, meant as a pause, must not answer the next screen.
+        next_key();
+    }
+}
+
+/// Paints over the last frame. Nothing is cleared, so nothing flickers, and with no tiles only the
+/// top line changes.
+fn show_for_a_tick(field: &[Tile], score: usize, note: &str) {
     // The terminal counts rows from 1, and the first holds the score.
     for (tiles, row) in field.chunks(WIDTH).zip(2..) {
         print!("\x1b[{row}H{BLACK_INK}{}", tiles.concat());
@@ -215,23 +212,22 @@ fn show_for_a_tick(field: &Field, score: usize, note: &str) {
     thread::sleep(TICK);
 }
 
-/// The next key that is waiting. The keys that quit do so here.
-fn next_key() -> Option<KeyCode> {
+/// The next key that is waiting, or else `Null`. The keys that quit do so here.
+fn next_key() -> KeyCode {
     if let Ok(true) = poll(Duration::ZERO)
         && let Ok(Event::Key(key)) = read()
         && key.is_press()
     {
-        let ctrl_c: bool = key.code == Char('c') && key.modifiers == KeyModifiers::CONTROL;
-        if ctrl_c || key.code == Char('q') || key.code == Esc {
-            quit();
+        match (key.code, key.modifiers) {
+            (Char('q') | Esc, _) | (Char('c'), KeyModifiers::CONTROL) => quit(),
+            _ => key.code,
         }
-        Some(key.code)
     } else {
-        None
+        Null
     }
 }
 
-fn quit() {
+fn quit() -> ! {
     print!("{LEAVE_SCREEN}");
     _ = disable_raw_mode();
     exit(0)
