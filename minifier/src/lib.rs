@@ -17,6 +17,7 @@ mod license;
 mod options;
 mod pipeline;
 mod report;
+mod rustc;
 mod source;
 mod token;
 

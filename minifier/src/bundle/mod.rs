@@ -1,5 +1,9 @@
 //! Modules, includes and dependencies into one token list.
 
+mod build;
+
+pub(crate) use build::Build;
+
 use crate::error::Error;
 use crate::options::{Edition, Options};
 use crate::source::Sources;
@@ -20,6 +24,7 @@ pub(crate) struct Bundle {
     /// The registry dependencies, under the names that code uses for them.
     pub registry_crates: Vec<String>,
     pub warnings: Vec<String>,
+    pub build: Build,
 }
 
 pub(crate) fn bundle(
@@ -38,5 +43,6 @@ pub(crate) fn bundle(
         is_library: options.lib,
         registry_crates: Vec::new(),
         warnings: Vec::new(),
+        build: Build::default(),
     })
 }
