@@ -1,0 +1,50 @@
+//! `--explain`: what became of each name.
+
+use crate::arguments::Arguments;
+use crate::table::Column::{Number, Text};
+use crate::table::{self, grouped};
+use halfkilo::{Level, Report};
+
+pub fn render(report: &Report, arguments: &Arguments) -> String {
+    if report.renamed.is_empty() && report.kept.is_empty() {
+        return match arguments.level {
+            Level::Whitespace => "-O0 keeps every name.\n",
+            _ => "There are no names to explain.\n",
+        }
+        .to_owned();
+    }
+    let renamed = report.renamed.iter().map(|name| {
+        [
+            name.new.clone(),
+            name.original.clone(),
+            name.kind.to_owned(),
+            grouped(name.uses),
+            name.place.clone(),
+        ]
+    });
+    let kept = report.kept.iter().map(|name| {
+        [
+            name.name.clone(),
+            name.kind.to_owned(),
+            grouped(name.cost),
+            name.place.clone(),
+            name.reason.to_owned(),
+        ]
+    });
+    let cost = format!("cost in {}", arguments.unit.name());
+    let renamed_columns = [
+        Text("New"),
+        Text("original"),
+        Text("kind"),
+        Number("uses"),
+        Text("place"),
+    ];
+    let kept_columns = [
+        Text("Kept"),
+        Text("kind"),
+        Number(&cost),
+        Text("place"),
+        Text("reason"),
+    ];
+    table::render(renamed_columns, renamed) + &table::render(kept_columns, kept)
+}

@@ -1,0 +1,135 @@
+//! Why a run ends with exit code 1, and what to try next.
+
+use crate::arguments::Unit;
+use crate::input::Input;
+use crate::snippet;
+use crate::terminal::{BAD, MARGIN, STRONG, visible, visible_lines};
+use halfkilo::{Error, Level, Options, Place, Report};
+use std::fmt::Display;
+
+const ITEMS_NAMED: usize = 5;
+
+pub struct Failure {
+    /// The name that `--json` gives to this kind of failure.
+    pub kind: &'static str,
+    pub message: String,
+    pub place: Option<Box<Place>>,
+    /// Lines that follow the message, each with a label such as `help`.
+    pub remarks: Vec<(&'static str, String)>,
+}
+
+impl Failure {
+    fn new(kind: &'static str, message: String) -> Self {
+        Self {
+            kind,
+            message,
+            place: None,
+            remarks: Vec::new(),
+        }
+    }
+
+    pub fn io(action: &'static str, file: impl Display, error: &std::io::Error) -> Self {
+        Self::new(action, format!("cannot {action} {file}: {error}"))
+    }
+
+    pub fn over_budget(report: &Report, budget: usize, unit: Unit) -> Self {
+        let message = format!(
+            "the result is {} over the budget: {} against {}",
+            unit.amount(report.size_after - budget),
+            unit.amount(report.size_after),
+            crate::table::grouped(budget),
+        );
+        let mut failure = Self::new("budget", message);
+        let largest: Vec<String> = (report.items.iter().take(ITEMS_NAMED))
+            .map(|item| format!("\n{}: {}", item.name, unit.amount(item.size)))
+            .collect();
+        if !largest.is_empty() {
+            let list = format!("the largest items are{}", largest.concat());
+            failure.remarks.push(("note", list));
+        }
+        failure
+    }
+
+    pub fn refused(error: Error, input: &Input<'_>, options: &Options) -> Self {
+        let mut failure = Self::new(kind_of(&error), error.to_string());
+        failure.place = error.place().cloned().map(Box::new);
+        if let Error::DoesNotCompile { diagnostics, .. } = &error {
+            let said = format!("the compiler says\n{}", diagnostics.trim_end());
+            failure.remarks.push(("note", said));
+        }
+        let advice = advice(&error, input, options);
+        failure
+            .remarks
+            .extend(advice.map(|(label, text)| (label, text.to_owned())));
+        failure
+    }
+
+    /// The failure in the layout of rustc's errors.
+    pub fn render(&self) -> String {
+        let message = visible_lines(&self.message);
+        let mut text = format!("{BAD}error{BAD:#}{STRONG}: {message}{STRONG:#}\n");
+        let mut indent = 1;
+        if let Some(place) = &self.place {
+            text += &snippet::render(place);
+            indent = snippet::margin_width(place);
+        }
+        for (label, remark) in &self.remarks {
+            let mut lines = remark.lines().map(visible);
+            let first = lines.next().unwrap_or_default();
+            text += &format!("{:indent$} {MARGIN}={MARGIN:#} ", "");
+            text += &format!("{STRONG}{label}{STRONG:#}: {first}\n");
+            for line in lines {
+                text += &format!("{:indent$}   {line}\n", "");
+            }
+        }
+        text
+    }
+}
+
+fn kind_of(error: &Error) -> &'static str {
+    match error {
+        Error::Read { .. } => "read",
+        Error::Encoding { .. } => "encoding",
+        Error::TooLarge { .. } => "too-large",
+        Error::TooDeep { .. } => "too-deep",
+        Error::Syntax { .. } => "syntax",
+        Error::Bundle { .. } => "bundle",
+        Error::Toolchain { .. } => "toolchain",
+        Error::DoesNotCompile { .. } => "does-not-compile",
+        Error::Verification { .. } => "verification",
+        _ => "other",
+    }
+}
+
+fn advice(
+    error: &Error,
+    input: &Input<'_>,
+    options: &Options,
+) -> Option<(&'static str, &'static str)> {
+    if options.level == Level::Whitespace {
+        return None;
+    }
+    // The error does not say whether the lexer or the parser raised it; trying -O0 does.
+    let works_unparsed = || {
+        let mut unparsed = options.clone();
+        unparsed.level = Level::Whitespace;
+        unparsed.details = false;
+        unparsed.progress = None;
+        input.minify(&unparsed).is_ok()
+    };
+    match error {
+        Error::Syntax { .. } | Error::TooDeep { .. } if works_unparsed() => Some((
+            "help",
+            "-O0 needs no parse, and still removes comments and whitespace",
+        )),
+        Error::Syntax { .. } => Some((
+            "note",
+            "even -O0, which needs no parse, needs whole tokens and matched brackets",
+        )),
+        Error::Verification { .. } => Some((
+            "help",
+            "this is a bug in halfkilo; a lower level or --skip may avoid it",
+        )),
+        _ => None,
+    }
+}
