@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 use std::process::Command;
 
+use crate::games::{Form, build};
 use crate::grid::{Cell, Direction, Grid};
 use crate::player;
 use crate::session::Session;
@@ -13,6 +14,18 @@ pub struct Snake {
     pub executable: PathBuf,
     /// The length that it has before its first meal. It may take its first steps to unfold.
     pub start_length: usize,
+    /// Whether it takes Ctrl with any letter for Ctrl-C. Otherwise those keys do nothing.
+    pub any_ctrl_letter_quits: bool,
+}
+
+impl Snake {
+    pub fn half_kilo(form: Form) -> Snake {
+        Snake {
+            executable: build("half-kilo", form),
+            start_length: 3,
+            any_ctrl_letter_quits: true,
+        }
+    }
 }
 
 pub struct Round {
@@ -32,22 +45,28 @@ impl Round {
         session.scribble(&"$".repeat(usize::from(width) * usize::from(height) - 1));
         assert!(session.step(), "it exited at once:\n{}", session.text());
         let grid = Grid::whole_window(width, height);
+        let food = only_food(&session, grid);
+        let mut body: VecDeque<Cell> = cells_showing(&session, grid, "X")
+            .into_iter()
+            .rev()
+            .collect();
+        if body.is_empty() {
+            // The first food has landed on the head.
+            body.push_back(food);
+        }
+        assert!(
+            body.len() <= snake.start_length,
+            "the first snake is too long:\n{}",
+            session.text()
+        );
         let round = Round {
-            body: cells_showing(&session, grid, "X")
-                .into_iter()
-                .rev()
-                .collect(),
-            heading: Direction::Right,
-            food: only_food(&session, grid),
-            length: snake.start_length,
             session,
             grid,
+            body,
+            heading: Direction::Right,
+            food,
+            length: snake.start_length,
         };
-        assert!(
-            (1..=round.length).contains(&round.body.len()),
-            "the first snake:\n{}",
-            round.session.text()
-        );
         round.check_screen();
         round
     }
@@ -92,7 +111,9 @@ impl Round {
 
     /// One step of the player on its way to a cell. True if it ate.
     pub fn approach(&mut self, goal: Cell) -> bool {
-        let (head, body) = (self.head(), Vec::from(self.body.clone()));
+        let (head, mut body) = (self.head(), Vec::from(self.body.clone()));
+        // Segments that have yet to unfold may wait in the corner.
+        body.resize(self.length, Cell { x: 0, y: 0 });
         self.go(player::chase(self.grid, head, self.heading, &body, &[goal]))
     }
 
@@ -122,7 +143,7 @@ impl Round {
 
     #[track_caller]
     fn check_screen(&self) {
-        let (screen, text) = (self.session.screen(), self.session.text());
+        let screen = self.session.screen();
         let body: BTreeSet<Cell> = self.body.iter().copied().collect();
         for cell in self.grid.cells() {
             let expected = match cell {
@@ -132,9 +153,11 @@ impl Round {
             };
             let found = self.grid.text(screen, cell);
             assert_eq!(
-                found, expected,
-                "at {cell:?}, for {:?} in:\n{text}",
-                self.body
+                found,
+                expected,
+                "at {cell:?}, for {:?} in:\n{}",
+                self.body,
+                self.session.text()
             );
         }
     }

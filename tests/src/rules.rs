@@ -30,6 +30,7 @@ macro_rules! half_kilo_rules {
             edges_and_corners_are_playable_and_do_not_scroll
             fills_a_large_window
             ctrl_c_ends_the_game
+            other_ctrl_letters_never_turn_it
             survives_resizing
         );
     };
@@ -92,13 +93,13 @@ pub fn arrow_keys_turn_it(snake: &Snake) {
 
 pub fn other_keys_do_nothing(snake: &Snake) {
     let printable = (' '..='~').map(String::from);
-    let controls = [
-        "\r", "\t", "\x7f", "\x04", "\x0c", "\x12", "\x15", "\x1a", "é", ESC,
+    let others = ["\r", "\t", "\x7f", "é", "É", "€", "😀", ESC];
+    // Home, End, Insert, Delete, Page Up, Page Down, Shift-Tab, F1, F5, Alt-X and Alt-C.
+    let named = [
+        "[H", "[F", "[2~", "[3~", "[5~", "[6~", "[Z", "OP", "[15~", "x", "c",
     ];
-    // Home, End, Insert, Delete, Page Up, Page Down, Shift-Tab, F1 and F5.
-    let named = ["[H", "[F", "[2~", "[3~", "[5~", "[6~", "[Z", "OP", "[15~"];
     let keys: Vec<String> = printable
-        .chain(controls.map(String::from))
+        .chain(others.map(String::from))
         .chain(named.map(|name| format!("{ESC}{name}")))
         .collect();
     // A turn shows only across the heading, so each key is tried on both axes.
@@ -256,14 +257,33 @@ pub fn ctrl_c_ends_the_game(snake: &Snake) {
     }
 }
 
-pub fn survives_resizing(snake: &Snake) {
-    let mut round = in_the_open(snake, Right);
-    for (width, height) in [(60, 40), (36, 28), (10, 5), (40, 30)] {
-        round.session.resize(width, height);
-        assert!(round.session.step(), "it ended at {width} by {height}");
+pub fn other_ctrl_letters_never_turn_it(snake: &Snake) {
+    for letter in [
+        "\x01", "\x04", "\x0c", "\x0e", "\x12", "\x14", "\x15", "\x1a",
+    ] {
+        for heading in [Right, Down] {
+            let mut round = in_the_open(snake, heading);
+            if snake.any_ctrl_letter_quits {
+                round.expect_end(letter);
+            } else {
+                round.session.press(letter);
+                round.expect_step(heading);
+            }
+        }
     }
-    round.session.finish_within(40);
-    round.session.assert_exited_cleanly(0);
+}
+
+pub fn survives_resizing(snake: &Snake) {
+    for heading in [Right, Down] {
+        let mut round = in_the_open(snake, heading);
+        for (width, height) in [(40, 31), (40, 100), (120, 30), (120, 100), (40, 30)] {
+            round.session.resize(width, height);
+            assert!(round.session.step(), "it ended at {width} by {height}");
+        }
+        round.session.resize(9, 5);
+        round.session.finish_within(20);
+        round.session.assert_exited_cleanly(0);
+    }
 }
 
 /// A round whose snake has just stepped this way, with ten or more free cells on every side.
