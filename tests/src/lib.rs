@@ -2,7 +2,9 @@
 
 pub mod games;
 pub mod grid;
+pub mod hazards;
 pub mod player;
+pub mod program;
 #[cfg(target_os = "linux")]
 mod pty;
 #[cfg(target_os = "linux")]
