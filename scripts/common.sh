@@ -17,6 +17,15 @@ load_game() {
     fail "there is no game '$1'; the games are: $(game_names | xargs)"
 }
 
+# Stops if $game cannot run on this machine.
+require_platform() {
+    [ "$game" = bare ] || return 0
+    host=$("${RUSTC:-rustc}" -vV | sed -n 's/^host: //p')
+    [ "$host" = x86_64-unknown-linux-gnu ] ||
+        fail "bare is an x86-64 Linux executable that makes its own system calls, so it needs" \
+            "the x86_64-unknown-linux-gnu toolchain, and this one is $host. The other games run here."
+}
+
 target_folder() {
     cargo metadata --no-deps --format-version 1 --manifest-path "$root/Cargo.toml" |
         sed 's/.*"target_directory":"\([^"]*\)".*/\1/'

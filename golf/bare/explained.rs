@@ -128,6 +128,7 @@ impl Game {
         }
         let row: u32 = self.steps[DOWN].wrapping_sub(self.steps[UP]);
         let head: u32 = row.wrapping_mul(width).wrapping_add(column);
+        // Compared as an index, so that the compiler need not widen it again.
         if head as usize >= cells as usize {
             return false;
         }
@@ -146,13 +147,13 @@ impl Game {
         let stamp: u32 = snake.tail + snake.meals + (START_LENGTH - 1);
         // There are no threads. An atomic swap is `xchg`: a load and a store with one address.
         let old_stamp: u32 = self.stamps[head as usize].swap(stamp, Ordering::Relaxed);
-        // As `tail >= old_stamp`, but the compiler lays this form out with shorter jumps.
-        snake.tail.wrapping_sub(old_stamp) as i32 >= 0
+        old_stamp <= snake.tail
     }
 
     /// Draws every cell, which also clears the window. The terminal wraps the rows, and does not
     /// scroll until something follows the last cell.
     fn draw(&mut self, snake: &Snake, cells: u32) {
+        // Counting down, with the test last, needs no comparison. A `for` loop would test first.
         let mut cell: usize = cells as usize;
         loop {
             cell -= 1;
