@@ -19,7 +19,7 @@ type Field = Vec<Tile>;
 type Snake = Vec<Cell>;
 
 const FLOOR: Tile = 0;
-const GREY_WALL: Tile = 8;
+const GREY_WALL: Tile = 244;
 const BLUE_FOOD: Tile = 33;
 const LIGHT_GREEN_BODY: Tile = 120;
 const DARK_GREEN_HEAD: Tile = 28;

@@ -17,15 +17,15 @@ type Tile = &'static str;
 type Field = [Tile; WIDTH * HEIGHT];
 
 const NOTHING: Tile = "\x1b[49m  ";
-const FLOOR: Tile = "\x1b[107m  ";
-const BORDER: Tile = "\x1b[45m  ";
-const SANDWICH: Tile = "\x1b[43m==";
+const FLOOR: Tile = "\x1b[48;5;54m  ";
+const BORDER: Tile = "\x1b[43m  ";
+const SANDWICH: Tile = "\x1b[48;5;214m==";
 const PINK_AND_BLACK: Tile = "\x1b[48;5;212m▞▞";
 const BLUE_SUEDE_SHOES: Tile = "\x1b[48;5;33mdb";
-const FACING_UP: Tile = "\x1b[103m/\\";
-const FACING_DOWN: Tile = "\x1b[103m\\/";
-const FACING_LEFT: Tile = "\x1b[103m<:";
-const FACING_RIGHT: Tile = "\x1b[103m:>";
+const FACING_UP: Tile = "\x1b[107m/\\";
+const FACING_DOWN: Tile = "\x1b[107m\\/";
+const FACING_LEFT: Tile = "\x1b[107m<:";
+const FACING_RIGHT: Tile = "\x1b[107m:>";
 
 /// 20 by 15 cells and a border all round.
 const WIDTH: usize = 22;
@@ -74,8 +74,8 @@ fn main() {
 
 /// Offers both speeds, and returns the ticks that a step takes at the chosen one.
 fn choose_speed(last_score: usize) -> u32 {
-    print!("{SUBLINE}a: faster  b: usual  q: quit");
     loop {
+        print!("{SUBLINE}a: faster  b: usual speed");
         show_for_a_tick(&[], last_score, "");
         match next_key() {
             Char('a') => break FAST_STEP_TICKS,
