@@ -61,8 +61,8 @@ const SHOW_CURSOR: &str = "?25h";
 //     Ctrl-C    Ok(Key(KeyEvent { code: Char('c'), modifiers     O
 //               ^
 //
-// Other keys, alone or with Shift or Alt, land on other letters. The price is that Ctrl with any
-// letter is as long as Ctrl-C, and quits too.
+// Other keys land on other letters. The price is that Ctrl with any letter is as long as Ctrl-C
+// and quits too, and that a few rare chords land on an arrow's letter.
 const TELLTALE_START: usize = 340;
 const TELLTALE_END: usize = 341;
 const TELLTALES: &str = concat!("t", "R", "i", "n", "O");
