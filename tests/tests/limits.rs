@@ -1,0 +1,143 @@
+//! Deep code works up to the stated limit, and past it is refused without overflowing the stack.
+
+use end_to_end::program::assert_all;
+use halfkilo::{Error, Level, Minified, Options};
+
+/// Each has five parts, of which the second and the fourth repeat.
+const SHAPES: [(&str, &str); 34] = [
+    ("parentheses", "fn main() { f(¦(¦1¦)¦); }"),
+    ("blocks", "fn main() ¦{ f(); ¦¦}¦"),
+    ("arrays", "fn main() { f(¦[¦1¦]¦); }"),
+    ("tuples", "fn main() { f(¦(1, ¦1¦)¦); }"),
+    ("calls", "fn main() { ¦f(¦1¦)¦; }"),
+    ("struct literals", "fn main() { f(¦S { field: ¦1¦ }¦); }"),
+    ("matches", "fn main() { ¦match x { _ => ¦1¦ }¦; }"),
+    ("nested ifs", "fn main() { ¦if x { ¦f();¦ }¦ }"),
+    ("modules", "fn main() {} ¦pub mod inner { ¦¦}¦"),
+    ("functions", "¦fn main() { ¦¦}¦"),
+    ("macro calls", "fn main() { ¦vec![¦1¦]¦; }"),
+    (
+        "macro bodies",
+        "macro_rules! m { () => { ¦(¦1¦)¦ } } fn main() { m!(); }",
+    ),
+    ("use groups", "use ¦a::{¦b¦}¦; fn main() { b() }"),
+    ("cfg predicates", "#[cfg(¦all(¦unix¦)¦)] fn main() {}"),
+    ("patterns", "fn main() { let ¦Some(¦x¦)¦ = f(); }"),
+    ("generics", "fn main() { let x: ¦Vec<¦u8¦>¦ = f(); }"),
+    (
+        "generics with commas",
+        "fn main() { let x: ¦Result<u8, ¦u8¦, u8>¦ = f(); }",
+    ),
+    (
+        "qualified paths",
+        "fn main() { let x: ¦<¦u8¦ as T>::U¦ = f(); }",
+    ),
+    (
+        "reference types",
+        "fn main() { let x: ¦&'static ¦u8¦¦ = f(); }",
+    ),
+    (
+        "function types",
+        "fn main() { let x: ¦fn() -> ¦u8¦¦ = f(); }",
+    ),
+    ("sums", "fn main() { f(¦x + ¦x¦¦); }"),
+    ("sums of blocks", "fn main() { f(¦{ x } + ¦x¦¦); }"),
+    ("conditions", "fn main() { f(¦x && ¦x¦¦); }"),
+    ("assignments", "fn main() { ¦x = ¦x¦¦; }"),
+    ("unary operators", "fn main() { f(¦!¦x¦¦); }"),
+    ("casts", "fn main() { f(¦¦x¦ as u8¦); }"),
+    ("methods", "fn main() { ¦¦x¦.next()¦; }"),
+    ("fields", "fn main() { ¦¦x¦.0¦; }"),
+    ("indexes", "fn main() { ¦¦x¦[0]¦; }"),
+    ("question marks", "fn main() { ¦¦x¦?¦; }"),
+    ("closures", "fn main() { f(¦|x, y| ¦x¦¦); }"),
+    ("returns", "fn main() { ¦return ¦¦¦; }"),
+    ("else-ifs", "fn main() { ¦if x { f(); } else ¦{}¦¦ }"),
+    ("binding patterns", "fn main() { let ¦x @ ¦_¦¦ = f(); }"),
+];
+
+/// Lists are not nesting, however long they are.
+const FLAT_SHAPES: [(&str, &str); 6] = [
+    ("statements", "fn main() { ¦f(1 + 1); ¦¦¦}"),
+    ("if statements", "fn main() { ¦if x < 1 { f() } ¦¦¦}"),
+    ("elements", "fn main() { f([¦-1, ¦¦¦]); }"),
+    ("comparisons", "fn main() { f([¦x < 1, ¦¦¦]); }"),
+    ("arms", "fn main() { match x { ¦1 | 2 => {} ¦¦¦} }"),
+    ("items", "fn main() {} ¦impl<T> S<T> {} ¦¦¦"),
+];
+
+fn minify(shape: &str, levels: usize, level: Level) -> Result<Minified, Error> {
+    let parts: Vec<&str> = shape.split('¦').collect();
+    let [before, opening, middle, closing, after] = parts[..] else {
+        panic!("{shape} needs five parts");
+    };
+    let source = [
+        before,
+        &opening.repeat(levels),
+        middle,
+        &closing.repeat(levels),
+        after,
+    ]
+    .concat();
+    let mut options = Options::default();
+    options.level = level;
+    halfkilo::minify(source, &options)
+}
+
+fn assert_all_work(shapes: &[(&str, &str)], levels: usize, level: Level) {
+    assert_all(
+        shapes.iter().map(|&(name, shape)| (name.to_owned(), shape)),
+        |shape| {
+            let minified = minify(shape, levels, level).map_err(|error| error.to_string())?;
+            // A warning would mean that it fell back to a lower level.
+            let works = minified.text.contains("fn main(){") && minified.report.warnings.is_empty();
+            works
+                .then_some(())
+                .ok_or_else(|| format!("{:?} {:.80}", minified.report.warnings, minified.text))
+        },
+    );
+}
+
+#[test]
+fn a_thousand_levels_work() {
+    assert_all_work(&SHAPES, 1_000, Level::Syntax);
+}
+
+#[test]
+fn a_hundred_thousand_levels_are_refused() {
+    assert_all(
+        SHAPES.map(|(name, shape)| (name.to_owned(), shape)),
+        |shape| match minify(shape, 100_000, Level::Syntax) {
+            Err(Error::TooDeep { limit: 1_000.., .. }) => Ok(()),
+            Err(error) => Err(error.to_string()),
+            Ok(_) => Err("it was accepted".to_owned()),
+        },
+    );
+}
+
+#[test]
+fn level_0_takes_any_depth() {
+    assert_all_work(&SHAPES, 100_000, Level::Whitespace);
+}
+
+#[test]
+fn long_lists_work() {
+    assert_all_work(&FLAT_SHAPES, 20_000, Level::Syntax);
+}
+
+#[test]
+fn the_size_limit_is_64_mib() {
+    let mut source = b"fn main() {} //".to_vec();
+    source.resize(64 << 20, b' ');
+    let options = Options::default();
+    assert_eq!(
+        halfkilo::minify(&source, &options).unwrap().text,
+        "fn main(){}"
+    );
+    source.push(b' ');
+    let error = halfkilo::minify(&source, &options).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "the input is larger than the limit of 64 MiB"
+    );
+}
