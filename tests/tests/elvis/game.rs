@@ -194,6 +194,8 @@ impl Game {
     #[track_caller]
     fn wait_for_step(&mut self) {
         while self.session.slept() < self.next_step {
+            let look = GRID.look(self.session.screen(), self.head());
+            assert_eq!(look.bgcolor(), face(self.heading).0, "he stepped early");
             self.tick();
         }
         assert_eq!(self.session.slept(), self.next_step);
