@@ -10,6 +10,7 @@ use end_to_end::games::{Form, build};
 use end_to_end::half_kilo_rules;
 use end_to_end::round::Snake;
 use end_to_end::session::{CTRL_C, Session};
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::pty::{Winsize, openpty};
 use nix::sys::termios::{self, BaudRate, LocalFlags, SetArg};
 
@@ -114,6 +115,8 @@ fn refuses_a_window_of_no_cells_or_too_many() {
     // 17 by 61,681 is one cell too many.
     for (columns, rows) in [(0, 0), (80, 0), (0, 24), (17, 61681), (65535, 65535)] {
         let terminal = openpty(&window(columns, rows), None).unwrap();
+        // Nothing reads the screen, so a game that wrongly starts must not wait to draw.
+        fcntl(&terminal.slave, FcntlArg::F_SETFL(OFlag::O_NONBLOCK)).unwrap();
         let before = termios::tcgetattr(&terminal.slave).unwrap();
         let input = terminal.slave.try_clone().unwrap();
         let output = Command::new(executable()).stdin(input).output().unwrap();
