@@ -243,5 +243,6 @@ fn survives_a_resize(executable: &Path) {
     game.session.resize(10, 4);
     game.tick();
     game.session.resize(COLUMNS, ROWS);
+    game.tick();
     game.expect_step(Up);
 }
