@@ -1,13 +1,37 @@
-//! Modules, includes and dependencies into one token list.
+//! Modules, includes and dependencies into one token list. Nothing here parses, so it works at
+//! every level and in every edition.
 
 mod build;
+mod calls;
+#[path = "../cfg.rs"]
+mod cfg;
+mod configure;
+mod crates;
+mod editions;
+mod edits;
+mod embed;
+mod gather;
+mod imports;
+mod items;
+mod layout;
+mod link;
+mod literals;
+mod mentions;
+mod modules;
+mod package;
 
 pub(crate) use build::Build;
 
 use crate::error::Error;
-use crate::options::{Edition, Options};
+use crate::options::{Edition, Level, Options};
 use crate::source::Sources;
 use crate::token::Token;
+use crates::{Crate, ROOT};
+use gather::Gathered;
+use mentions::Mentions;
+use package::Location;
+use package::manifest::Manifest;
+use package::registry::Registry;
 use std::path::Path;
 
 pub(crate) enum Input<'a> {
@@ -25,6 +49,9 @@ pub(crate) struct Bundle {
     pub registry_crates: Vec<String>,
     pub warnings: Vec<String>,
     pub build: Build,
+    /// The size, in the options' unit, of the files that went in as literals. They are input
+    /// too, but not among the sources.
+    pub embedded_size: usize,
 }
 
 pub(crate) fn bundle(
@@ -32,10 +59,25 @@ pub(crate) fn bundle(
     options: &Options,
     sources: &mut Sources,
 ) -> Result<Bundle, Error> {
-    let root = match input {
-        Input::Bytes(bytes) => sources.add("<stdin>", bytes)?,
-        Input::Path(path) => sources.read(path)?,
+    let mut notes = Notes::default();
+    let mut bundle = match input {
+        Input::Bytes(bytes) => bundle_text(bytes, options, sources, &mut notes)?,
+        Input::Path(path) => bundle_path(path, options, sources, &mut notes)?,
     };
+    let placed =
+        (notes.placed.iter()).map(|it| format!("{}: {}", sources.place(it.origin), it.message));
+    bundle.warnings = notes.general.into_iter().chain(placed).collect();
+    Ok(bundle)
+}
+
+fn bundle_text(
+    bytes: &[u8],
+    options: &Options,
+    sources: &mut Sources,
+    notes: &mut Notes,
+) -> Result<Bundle, Error> {
+    let root = sources.add("<stdin>", bytes)?;
+    embed::warn_of_files(&root.tokens, notes);
     Ok(Bundle {
         header: root.header,
         tokens: root.tokens,
@@ -44,5 +86,125 @@ pub(crate) fn bundle(
         registry_crates: Vec::new(),
         warnings: Vec::new(),
         build: Build::default(),
+        embedded_size: 0,
     })
+}
+
+fn bundle_path(
+    path: &Path,
+    options: &Options,
+    sources: &mut Sources,
+    notes: &mut Notes,
+) -> Result<Bundle, Error> {
+    let mut is_library = options.lib;
+    let mut gathered = match package::locate(path, options, &mut notes.general)? {
+        Location::Target(manifest, target) => {
+            is_library |= target.is_library();
+            gather::gather(manifest, &target, options, sources, notes)?
+        }
+        Location::Near(manifest) => gather_file(path, Some(&manifest), options, sources, notes)?,
+        Location::Alone => gather_file(path, None, options, sources, notes)?,
+    };
+    let embedded_size = merge(&mut gathered, is_library, options, notes)
+        .map_err(|problem| problem.into_error(sources))?;
+    let root = gathered.crates.swap_remove(ROOT);
+    Ok(Bundle {
+        header: gathered.header,
+        tokens: root.tokens,
+        edition: root.edition,
+        is_library,
+        registry_crates: gathered.registry_crates,
+        warnings: Vec::new(),
+        build: gathered.build,
+        embedded_size,
+    })
+}
+
+/// Loads a file that is no package's target.
+fn gather_file(
+    path: &Path,
+    nearby: Option<&Manifest>,
+    options: &Options,
+    sources: &mut Sources,
+    notes: &mut Notes,
+) -> Result<Gathered, Error> {
+    let mut root = Crate {
+        edition: options.edition,
+        ..Crate::default()
+    };
+    let header = modules::load(&mut root, path, sources, notes)?;
+    let (mut build, mut registry_crates) = (Build::default(), Vec::new());
+    if let Some(manifest) = nearby.filter(|_| options.level >= Level::Typed) {
+        let mut mentions = Mentions::default();
+        mentions.add(&root.tokens);
+        let registry = Registry::borrowed(manifest, &mentions)?;
+        build = registry.build(manifest);
+        registry_crates = registry.names;
+    }
+    Ok(Gathered {
+        header,
+        crates: vec![root],
+        registry_crates,
+        build,
+    })
+}
+
+/// Leaves the whole program in the root crate, and gives the size of the embedded files.
+fn merge(
+    gathered: &mut Gathered,
+    is_library: bool,
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<usize, Problem> {
+    let crates = &mut gathered.crates;
+    if crates[ROOT].configuration.features.is_some() {
+        configure::settle_predicates(crates, options.keep_tests)?;
+    }
+    let embedded_size = embed::embed(crates, options.unit, notes)?;
+    if crates.len() > 1 {
+        editions::align(crates, options.level, notes)?;
+        link::link(crates, &gathered.registry_crates, is_library, notes)?;
+    }
+    Ok(embedded_size)
+}
+
+/// Something to say about a token.
+struct Problem {
+    origin: u32,
+    message: String,
+}
+
+impl Problem {
+    fn new(origin: u32, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { origin, message }
+    }
+
+    fn into_error(self, sources: &Sources) -> Error {
+        Error::Bundle {
+            message: self.message,
+            place: Some(sources.place(self.origin)),
+        }
+    }
+}
+
+/// The warnings so far.
+#[derive(Default)]
+struct Notes {
+    general: Vec<String>,
+    placed: Vec<Problem>,
+}
+
+impl Notes {
+    fn warn(&mut self, origin: u32, message: impl Into<String>) {
+        self.placed.push(Problem::new(origin, message));
+    }
+}
+
+/// An error that no token is to blame for.
+fn refuse(message: String) -> Error {
+    Error::Bundle {
+        message,
+        place: None,
+    }
 }

@@ -10,9 +10,15 @@ use std::process::{Command, Stdio};
 /// to the time of every run and picks a toolchain by the current folder.
 pub(super) fn find_rustc(directory: Option<&Path>) -> Result<PathBuf, Error> {
     let rustc = program("RUSTC", "rustc");
-    let mut command = Command::new(&rustc);
-    command.args(["--print", "sysroot"]);
-    let sysroot = output("rustc", &mut command, directory)?;
+    let sysroot = |directory: Option<&Path>| {
+        output(
+            "rustc",
+            Command::new(&rustc).args(["--print", "sysroot"]),
+            directory,
+        )
+    };
+    // A package may pin a toolchain that is not installed.
+    let sysroot = sysroot(directory).or_else(|_| sysroot(Some(&env::temp_dir())))?;
     let file_name = format!("rustc{}", env::consts::EXE_SUFFIX);
     let real = Path::new(sysroot.trim_end()).join("bin").join(file_name);
     let is_chosen = rustc != Path::new("rustc");
@@ -34,7 +40,14 @@ pub(super) fn host(rustc: &Path) -> Result<String, Error> {
 
 /// A cargo that compiles with `rustc`.
 pub(super) fn cargo(rustc: &Path) -> Command {
-    let mut command = Command::new(program("CARGO", "cargo"));
+    let beside = rustc.with_file_name(format!("cargo{}", env::consts::EXE_SUFFIX));
+    let cargo = program("CARGO", "cargo");
+    let is_chosen = cargo != Path::new("cargo");
+    let mut command = Command::new(if beside.is_absolute() && beside.is_file() && !is_chosen {
+        beside
+    } else {
+        cargo
+    });
     command.env("RUSTC", rustc);
     command
 }

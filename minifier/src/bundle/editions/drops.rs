@@ -1,0 +1,207 @@
+//! Editions 2021 and 2024 moved the points at which some values are dropped. That shows only
+//! for a value with a destructor, so the search is for the crate's own and for lock guards.
+
+use super::{Migration, Obstacle};
+use crate::bundle::layout::Layout;
+use crate::options::Edition;
+use crate::token::{Extent, Kind};
+use rustc_hash::FxHashSet;
+
+const GUARDS: [&str; 9] = [
+    "borrow",
+    "borrow_mut",
+    "lock",
+    "read",
+    "try_borrow",
+    "try_borrow_mut",
+    "try_lock",
+    "try_write",
+    "write",
+];
+
+impl Migration<'_, '_> {
+    /// From edition 2021 on, a closure takes the fields that it uses rather than the whole.
+    pub(super) fn check_closures(&self) -> Result<(), Obstacle> {
+        let layout = self.layout;
+        let destructible = destructible(layout);
+        for keyword in layout.occurrences(&["move", "|"]) {
+            let mut after_bar = layout
+                .siblings(keyword)
+                .skip(2)
+                .skip_while(|&at| layout.text(at) != "|");
+            let Some(bar) = after_bar.next() else {
+                continue;
+            };
+            let end = after_bar.find(|&at| matches!(layout.text(at), "," | ";"));
+            let body = bar + 1..end.unwrap_or(layout.contents(layout.parent(keyword)).end);
+            let is_field_use = |at: usize| {
+                layout.text(at + 1) == "."
+                    && !layout.tokens[at + 1].joined
+                    && !matches!(layout.text(at + 3), "(" | ":")
+            };
+            let is_variable =
+                |&at: &usize| layout.tokens[at].is_name() && layout.text_before(at) != ".";
+            let whole: FxHashSet<&str> = (keyword..body.end)
+                .filter(is_variable)
+                .filter(|&at| !is_field_use(at))
+                .map(|at| layout.text(at))
+                .collect();
+            let mut partial = body
+                .filter(is_variable)
+                .filter(|&at| !whole.contains(layout.text(at)));
+            if let Some(index) = partial.find(|&at| is_declared_with(layout, at, &destructible)) {
+                return Err((
+                    index,
+                    "from edition 2021 on this closure takes only a field, which moves a drop",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Edition 2024 drops temporaries before an `else`, and before a block's own variables.
+    pub(super) fn check_temporaries(&self) -> Result<(), Obstacle> {
+        let layout = self.layout;
+        let destructible = destructible(layout);
+        // A guard that goes sooner frees a lock sooner; one that goes later can block.
+        let is_guard = |at: usize| {
+            self.leaves(Edition::E2024)
+                && layout.tokens[at].is_any(&GUARDS)
+                && layout.reads(at + 1, &["(", ")"])
+        };
+        let is_temporary = |at: usize| {
+            let is_made = destructible.contains(layout.text(at));
+            (is_made || is_guard(at)) && is_only_borrowed(layout, at)
+        };
+        for keyword in layout.occurrences(&["if", "let"]) {
+            let mut value = layout
+                .siblings(keyword)
+                .skip_while(|&at| layout.text(at) != "=");
+            let (Some(start), Some(body)) =
+                (value.next(), value.find(|&at| layout.text(at) == "{"))
+            else {
+                continue;
+            };
+            let has_else = layout.text(layout.skip(body)) == "else";
+            if let Some(index) = (start..body).find(|&at| has_else && is_temporary(at)) {
+                return Err((
+                    index,
+                    "only edition 2024 drops this temporary before the `else`",
+                ));
+            }
+        }
+        for open in layout.occurrences(&["{"]) {
+            let Some((statements, tail)) = split_block(layout, open) else {
+                continue;
+            };
+            let Some(index) = outside_blocks(layout, tail).find(|&at| is_temporary(at)) else {
+                continue;
+            };
+            let holds_destructor = |at: usize| destructible.contains(layout.text(at));
+            if outside_blocks(layout, statements).any(holds_destructor) {
+                return Err((
+                    index,
+                    "only edition 2024 drops this temporary before the block's variables",
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The crate's types that implement `Drop`, the types that hold one, and the functions that name
+/// one as their result.
+fn destructible<'t>(layout: &Layout<'t>) -> FxHashSet<&'t str> {
+    let mut names: FxHashSet<&str> = (layout.occurrences(&["Drop", "for"]))
+        .map(|at| layout.text(at + 2))
+        .collect();
+    if names.is_empty() {
+        return names;
+    }
+    let holds = |names: &FxHashSet<&str>, mut extent: Extent| {
+        extent.any(|at| names.contains(layout.text(at)) && !is_referenced(layout, at))
+    };
+    for keyword in layout
+        .occurrences(&["struct"])
+        .chain(layout.occurrences(&["enum"]))
+    {
+        if layout
+            .item_end(keyword)
+            .is_some_and(|end| holds(&names, keyword + 2..end))
+        {
+            names.insert(layout.text(keyword + 1));
+        }
+    }
+    let makers: Vec<&str> = (layout.occurrences(&["fn"]))
+        .filter(|&at| {
+            layout
+                .parameter_list(at)
+                .is_some_and(|open| holds(&names, layout.return_type(open)))
+        })
+        .map(|at| layout.text(at + 1))
+        .filter(|name| !matches!(*name, "new" | "default" | "from" | "clone" | "into_iter"))
+        .collect();
+    names.extend(makers);
+    names
+}
+
+fn is_referenced(layout: &Layout, index: usize) -> bool {
+    matches!(layout.text_before(index), "&" | "mut" | "const")
+        || layout.kind(index.wrapping_sub(1)) == Some(Kind::Lifetime)
+}
+
+/// Whether the value made at `index` is used through a `.` or a `&`, rather than handed on.
+fn is_only_borrowed(layout: &Layout, index: usize) -> bool {
+    let mut end = index + 1;
+    while layout.is_separator(end) {
+        end += 3;
+    }
+    if matches!(layout.text(end), "(" | "{") {
+        end = layout.skip(end);
+    } else if !layout.text(index).starts_with(char::is_uppercase) {
+        return false;
+    }
+    layout.text(end) == "." || layout.text_before(index) == "&"
+}
+
+/// Whether the nearest `let` or parameter of the name at `index` mentions one of `names`.
+fn is_declared_with(layout: &Layout, index: usize, names: &FxHashSet<&str>) -> bool {
+    let is_declaration = |&at: &usize| {
+        layout.text(at) == layout.text(index)
+            && (matches!(layout.text_before(at), "let" | "mut") || layout.is_colon(at + 1))
+    };
+    let mut in_function = (0..index)
+        .rev()
+        .take_while(|&at| !names.is_empty() && layout.text(at) != "fn");
+    in_function.find(is_declaration).is_some_and(|name| {
+        let end = layout
+            .siblings(name)
+            .find(|&at| matches!(layout.text(at), ";" | ","));
+        (name..end.unwrap_or(layout.contents(layout.parent(name)).end))
+            .any(|at| names.contains(layout.text(at)) && !is_referenced(layout, at))
+    })
+}
+
+/// A block from its first `let` to its last `;`, and the expression after that.
+fn split_block(layout: &Layout, open: usize) -> Option<(Extent, Extent)> {
+    let inside = layout.inside(open);
+    let first = layout
+        .children(inside.clone())
+        .find(|&at| layout.text(at) == "let")?;
+    let last = layout
+        .children(first..inside.end)
+        .filter(|&at| layout.text(at) == ";")
+        .last()?;
+    Some((first..last, last + 1..inside.end))
+}
+
+fn outside_blocks<'a>(layout: &'a Layout, extent: Extent) -> impl Iterator<Item = usize> + 'a {
+    let next = |&at: &usize| {
+        Some(if layout.text(at) == "{" {
+            layout.skip(at)
+        } else {
+            at + 1
+        })
+    };
+    std::iter::successors(Some(extent.start), next).take_while(move |&at| at < extent.end)
+}

@@ -1,0 +1,159 @@
+//! Brings a crate of another edition into the root's. What tokens show to differ is rewritten,
+//! or refused where only types could tell how.
+
+mod captures;
+mod drops;
+mod iteration;
+mod panics;
+mod patterns;
+mod syntax;
+
+use super::crates::{Crate, ROOT};
+use super::edits::Edits;
+use super::layout::Layout;
+use super::{Notes, Problem};
+use crate::options::{Edition, Level};
+
+/// What a crate has that cannot change edition: a token, and how it would differ.
+type Obstacle = (usize, &'static str);
+
+/// A crate on its way from one edition to another.
+struct Migration<'a, 't> {
+    layout: &'a Layout<'t>,
+    /// All the crates of the bundle.
+    layouts: &'a [Layout<'t>],
+    from: Edition,
+    to: Edition,
+    edits: Edits,
+}
+
+pub(super) fn align(crates: &mut [Crate], level: Level, notes: &mut Notes) -> Result<(), Problem> {
+    let Some(to) = crates[ROOT].edition else {
+        return Ok(());
+    };
+    if crates.iter().all(|it| it.edition == Some(to)) {
+        return Ok(());
+    }
+    let layouts: Vec<Layout> = crates.iter().map(|it| Layout::new(&it.tokens)).collect();
+    let mut all_edits: Vec<Edits> = Vec::new();
+    for (moved, layout) in crates.iter().zip(&layouts) {
+        let from = moved.edition.unwrap_or(to);
+        let mut migration = Migration {
+            layout,
+            layouts: &layouts,
+            from,
+            to,
+            edits: Edits::default(),
+        };
+        let subject = format!(
+            "`{}` (edition {}) into edition {}",
+            moved.name,
+            from.year(),
+            to.year()
+        );
+        if from != to && !layout.tokens.is_empty() {
+            migration.run().map_err(|(index, cause)| {
+                Problem::new(
+                    layout.origin(index),
+                    format!("cannot bundle {subject}: {cause}"),
+                )
+            })?;
+            if level < Level::Typed {
+                notes.general.push(format!(
+                    "bundled {subject}; only -O2 checks that this compiles"
+                ));
+            }
+        }
+        all_edits.push(migration.edits);
+    }
+    for (edits, edited) in all_edits.into_iter().zip(crates) {
+        edits.apply(&mut edited.tokens);
+    }
+    Ok(())
+}
+
+impl Migration<'_, '_> {
+    fn run(&mut self) -> Result<(), Obstacle> {
+        if self.to == Edition::E2015 {
+            return Err((
+                0,
+                "edition 2015 reads every path differently; raise the package's edition",
+            ));
+        }
+        self.escape_keywords()?;
+        if self.enters(Edition::E2018) {
+            self.name_parameters();
+        }
+        if self.enters(Edition::E2021) {
+            self.mark_trait_objects();
+            self.update_range_patterns();
+            self.pin_fragment("pat", "pat_param");
+        }
+        if self.leaves(Edition::E2021) {
+            self.import_prelude();
+        }
+        if self.crosses(Edition::E2021) {
+            self.keep_panic_messages()?;
+            self.check_iteration(iteration::Collection::Array)?;
+            self.check_closures()?;
+        }
+        if self.enters(Edition::E2024) {
+            self.mark_unsafe();
+            self.spell_out_closure_patterns();
+            self.drop_redundant_refs();
+            self.pin_fragment("expr", "expr_2021");
+        }
+        if self.leaves(Edition::E2024) {
+            self.check_let_chains()?;
+        }
+        if self.crosses(Edition::E2024) {
+            self.check_iteration(iteration::Collection::BoxedSlice)?;
+            self.check_temporaries()?;
+            self.state_captures();
+        }
+        Ok(())
+    }
+
+    /// Whether the rules that `edition` brought are new to the crate.
+    fn enters(&self, edition: Edition) -> bool {
+        self.from < edition && edition <= self.to
+    }
+
+    fn leaves(&self, edition: Edition) -> bool {
+        self.to < edition && edition <= self.from
+    }
+
+    fn crosses(&self, edition: Edition) -> bool {
+        self.enters(edition) || self.leaves(edition)
+    }
+}
+
+impl Layout<'_> {
+    /// Each place where these tokens stand as code.
+    fn occurrences<'s>(&'s self, texts: &'s [&str]) -> impl Iterator<Item = usize> + 's {
+        (0..self.tokens.len()).filter(|&at| self.reads(at, texts) && self.is_live(at))
+    }
+
+    /// The tokens and groups from `start`, which closes none, to the end of its own group.
+    fn siblings(&self, start: usize) -> impl Iterator<Item = usize> + '_ {
+        self.children(start..self.contents(self.parent(start)).end)
+    }
+
+    /// The `(` of the parameters of the function whose `fn` is at `keyword`.
+    fn parameter_list(&self, keyword: usize) -> Option<usize> {
+        let after_name = keyword + 2 + usize::from(self.text(keyword + 1) == "$");
+        let open = match self.text(after_name) {
+            "<" => self.after_angles(after_name),
+            _ => after_name,
+        };
+        (self.text(keyword + 1) != "(" && self.text(open) == "(").then_some(open)
+    }
+
+    /// The return type, with its arrow, after the parameters that `open` opens.
+    fn return_type(&self, open: usize) -> std::ops::Range<usize> {
+        let (start, limit) = (self.skip(open), self.contents(self.parent(open)).end);
+        let end = (self.type_children(start..limit))
+            .find(|&at| matches!(self.text(at), "{" | ";" | "where"));
+        start..end.unwrap_or(limit)
+    }
+}
