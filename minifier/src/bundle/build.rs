@@ -13,6 +13,8 @@ pub(crate) struct Build {
     /// The variables that cargo sets, which procedural macros may read.
     pub environment: Vec<(String, String)>,
     pub is_proc_macro: bool,
+    /// Each crate that changed edition, which can be why the bundle does not compile.
+    pub migrations: Vec<String>,
 }
 
 /// A dependency that stays a reference.

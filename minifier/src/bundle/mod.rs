@@ -162,7 +162,13 @@ fn merge(
     }
     let embedded_size = embed::embed(crates, options.unit, notes)?;
     if crates.len() > 1 {
-        editions::align(crates, options.level, notes)?;
+        gathered.build.migrations = editions::align(crates)?;
+        if options.level < Level::Typed {
+            let warning = |it: &String| format!("bundled {it}; only -O2 checks that this compiles");
+            notes
+                .general
+                .extend(gathered.build.migrations.iter().map(warning));
+        }
         link::link(crates, &gathered.registry_crates, is_library, notes)?;
     }
     Ok(embedded_size)

@@ -8,11 +8,11 @@ mod panics;
 mod patterns;
 mod syntax;
 
+use super::Problem;
 use super::crates::{Crate, ROOT};
 use super::edits::Edits;
 use super::layout::Layout;
-use super::{Notes, Problem};
-use crate::options::{Edition, Level};
+use crate::options::Edition;
 
 /// What a crate has that cannot change edition: a token, and how it would differ.
 type Obstacle = (usize, &'static str);
@@ -27,13 +27,14 @@ struct Migration<'a, 't> {
     edits: Edits,
 }
 
-pub(super) fn align(crates: &mut [Crate], level: Level, notes: &mut Notes) -> Result<(), Problem> {
-    let Some(to) = crates[ROOT].edition else {
-        return Ok(());
+/// Gives a description of each crate that changed edition.
+pub(super) fn align(crates: &mut [Crate]) -> Result<Vec<String>, Problem> {
+    let mut migrations: Vec<String> = Vec::new();
+    let root_edition = crates[ROOT].edition;
+    let Some(to) = root_edition.filter(|_| crates.iter().any(|it| it.edition != root_edition))
+    else {
+        return Ok(migrations);
     };
-    if crates.iter().all(|it| it.edition == Some(to)) {
-        return Ok(());
-    }
     let layouts: Vec<Layout> = crates.iter().map(|it| Layout::new(&it.tokens)).collect();
     let mut all_edits: Vec<Edits> = Vec::new();
     for (moved, layout) in crates.iter().zip(&layouts) {
@@ -58,18 +59,14 @@ pub(super) fn align(crates: &mut [Crate], level: Level, notes: &mut Notes) -> Re
                     format!("cannot bundle {subject}: {cause}"),
                 )
             })?;
-            if level < Level::Typed {
-                notes.general.push(format!(
-                    "bundled {subject}; only -O2 checks that this compiles"
-                ));
-            }
+            migrations.push(subject);
         }
         all_edits.push(migration.edits);
     }
     for (edits, edited) in all_edits.into_iter().zip(crates) {
         edits.apply(&mut edited.tokens);
     }
-    Ok(())
+    Ok(migrations)
 }
 
 impl Migration<'_, '_> {

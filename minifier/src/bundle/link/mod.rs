@@ -1,6 +1,7 @@
 //! Turns each bundled crate into a module of the root crate.
 
 mod attributes;
+mod extern_crates;
 mod macros;
 mod outline;
 mod paths;
@@ -71,6 +72,7 @@ pub(super) fn link(
         let mut out = Additions::default();
         linker.rewrite_attributes(owner, &mut out)?;
         linker.rewrite_paths(owner, &mut out)?;
+        linker.rewrite_extern_crates(owner, &mut out);
         linker.rewrite_macros(owner, &mut out)?;
         additions.push(out);
     }
