@@ -75,3 +75,9 @@ fn would_merge(token: &Token, operator: &[u8], next: &Token, after_next: Option<
 fn could_be_prefix(token: &Token) -> bool {
     token.is_any(&["b", "c", "r", "br", "cr"])
 }
+
+/// Whether a space is likely between two tokens, for estimates that see no more than the two.
+pub(crate) fn needs_space(token: &Token, next: &Token) -> bool {
+    let is_range_or_member = token.is_number() && !token.text.ends_with('.') && next.is(".");
+    !token.joined && !is_range_or_member && would_merge(token, token.text.as_bytes(), next, None)
+}

@@ -9,17 +9,39 @@
 //! ```
 #![warn(missing_docs)]
 
+mod attributes;
 mod bundle;
+mod cfg;
+mod comments;
+mod details;
+mod edit;
 mod emit;
 mod error;
+mod facts;
 mod lexer;
 mod license;
+mod literal;
+mod macros;
+mod names;
+mod number;
 mod options;
+mod pin;
 mod pipeline;
+mod program;
+mod raw_controls;
 mod report;
+mod resolve;
+mod rewrite;
+mod rounds;
 mod rustc;
+mod settings;
 mod source;
+mod standard_library;
+mod survey;
+mod syntax;
 mod token;
+mod typed;
+mod union_find;
 
 pub use error::{Error, Place};
 pub use options::{Edition, Level, Options, Unit};
@@ -40,5 +62,11 @@ pub fn minify_path(path: impl AsRef<Path>, options: &Options) -> Result<Minified
 
 /// The names that [`Options::skip`] takes, each with the lowest level that runs it.
 pub fn passes() -> impl Iterator<Item = (&'static str, Level)> {
-    [("names", Level::Syntax)].into_iter()
+    let syntactic = rewrite::REWRITES
+        .iter()
+        .map(|rewrite| rewrite.name)
+        .chain(["names", "shorthand"]);
+    syntactic
+        .map(|name| (name, Level::Syntax))
+        .chain(typed::PASSES.map(|name| (name, Level::Typed)))
 }

@@ -72,11 +72,42 @@ impl Sources {
 
     /// The file, line and column of a token's origin.
     pub fn place(&self, origin: u32) -> Place {
+        let (file, offset) = self.locate(origin);
+        file.place(offset)
+    }
+
+    /// The same as text, without the cost of copying a line that may be very long.
+    pub fn position(&self, origin: u32) -> String {
+        let (file, offset) = self.locate(origin);
+        let (line, start) = file.line_of(offset);
+        format!(
+            "{}:{line}:{}",
+            file.name,
+            file.text[start..offset].chars().count() + 1
+        )
+    }
+
+    /// The identifier or lifetime that the source has at an origin.
+    pub fn word(&self, origin: u32) -> &str {
+        let (file, offset) = self.locate(origin);
+        let rest = &file.text[offset..];
+        let is_end = |&(at, character): &(usize, char)| {
+            !(unicode_ident::is_xid_continue(character)
+                || (at == 0 && character == '\'')
+                || (at == 1 && character == '#'))
+        };
+        &rest[..rest
+            .char_indices()
+            .find(is_end)
+            .map_or(rest.len(), |(at, _)| at)]
+    }
+
+    fn locate(&self, origin: u32) -> (&File, usize) {
         let after = self
             .files
             .partition_point(|file| file.base <= origin as usize);
         let file = &self.files[after.saturating_sub(1)];
-        file.place(origin as usize - file.base)
+        (file, origin as usize - file.base)
     }
 
     /// The decoded text of each file, in the order read.
@@ -86,19 +117,27 @@ impl Sources {
 }
 
 impl File {
-    fn place(&self, offset: usize) -> Place {
+    /// The number of the line that holds `offset`, and where that line starts.
+    fn line_of(&self, offset: usize) -> (usize, usize) {
         let starts = self.line_starts.get_or_init(|| {
             let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
             std::iter::once(0).chain(breaks).collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
-        let start = starts[line - 1];
-        let end = starts.get(line).map_or(self.text.len(), |next| next - 1);
+        (line, starts[line - 1])
+    }
+
+    fn place(&self, offset: usize) -> Place {
+        let (line, start) = self.line_of(offset);
         Place {
             file: self.name.clone(),
             line,
             column: self.text[start..offset].chars().count() + 1,
-            source_line: self.text[start..end].to_owned(),
+            source_line: self.text[start..]
+                .split('\n')
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The flat token list that every stage reads and rewrites.
 
 use smol_str::SmolStr;
+use std::borrow::Cow;
 use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
@@ -123,7 +124,7 @@ pub(crate) fn glues(operator: &[u8], next: u8) -> bool {
 /// Tokens whose delimiters are paired up, for code that walks them as a tree.
 pub(crate) struct Tree<'t> {
     pub tokens: &'t [Token],
-    partners: Vec<u32>,
+    partners: Cow<'t, [u32]>,
 }
 
 impl<'t> Tree<'t> {
@@ -138,7 +139,21 @@ impl<'t> Tree<'t> {
                 _ => {}
             }
         }
-        Self { tokens, partners }
+        Self {
+            tokens,
+            partners: Cow::Owned(partners),
+        }
+    }
+
+    pub fn with_partners(tokens: &'t [Token], partners: &'t [u32]) -> Self {
+        Self {
+            tokens,
+            partners: Cow::Borrowed(partners),
+        }
+    }
+
+    pub fn into_partners(self) -> Vec<u32> {
+        self.partners.into_owned()
     }
 
     /// The delimiter that matches the one at `index`; any other token is its own partner.

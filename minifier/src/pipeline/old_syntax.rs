@@ -1,0 +1,59 @@
+//! Tells a syntax error from edition-2015 syntax that syn does not take.
+
+use crate::options::Edition;
+use crate::program::ParseError;
+use crate::syntax::stream;
+use crate::token::{Kind, LATER_KEYWORDS, Token, Tree};
+use syn::parse::Parse;
+
+/// Whether the program parses once what only edition 2015 allows is put in today's words.
+pub(super) fn explains(tokens: &[Token], error: &ParseError, edition: Option<Edition>) -> bool {
+    if edition > Some(Edition::E2015) || error.token >= tokens.len() {
+        return false;
+    }
+    let tree = Tree::new(tokens);
+    let mut modern: Vec<Token> = Vec::with_capacity(tokens.len());
+    let mut trait_end = 0;
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        let starts_bound = tree.tokens.get(at + 1).is_some_and(|next| {
+            next.is_name() || next.kind == Kind::Lifetime || next.is_any(&["for", "?"])
+        });
+        let is_old_name =
+            LATER_KEYWORDS.contains(&token.text.as_str()) && !(token.is("dyn") && starts_bound);
+        modern.push(if is_old_name {
+            Token::new(Kind::Ident, "name", 0)
+        } else {
+            token.clone()
+        });
+        if token.is("trait") {
+            trait_end = tree
+                .children(at..tokens.len())
+                .find(|&next| tree.text(next) == "{")
+                .map_or(0, |open| tree.partner(open));
+        }
+        // A trait's methods could leave out the names of their parameters, and `Fn(A)` its `dyn`.
+        let is_parameter_list = at < trait_end
+            && token.is("(")
+            && (at.saturating_sub(64)..at)
+                .rev()
+                .take_while(|&before| !matches!(tree.text(before), ";" | "{" | "}"))
+                .any(|before| tree.text(before) == "fn");
+        let is_bare_closure_type =
+            token.is("(") && matches!(tree.text_before(at), "Fn" | "FnMut" | "FnOnce");
+        at = if is_parameter_list || is_bare_closure_type {
+            tree.partner(at)
+        } else {
+            at + 1
+        };
+        if is_bare_closure_type {
+            modern.pop();
+            at += 1;
+            if tree.reads(at, &["-", ">"]) {
+                modern.push(Token::new(Kind::Punct, "+", 0));
+                modern.extend(crate::lexer::snippet("Fn()", 0));
+            }
+        }
+    }
+    stream::parse(&Tree::new(&modern), 0..modern.len(), syn::File::parse).is_ok()
+}

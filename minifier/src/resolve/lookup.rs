@@ -1,0 +1,541 @@
+//! Looks names up among items, through imports and globs.
+
+use super::scopes::{Import, ROOT};
+use super::{ForeignPath, ITEM_SPACES, Role, ScopeId, Scopes, Space, SymbolId, Targets};
+use crate::options::Edition;
+use crate::standard_library;
+use crate::token::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+/// Everything that a name could mean.
+#[derive(Clone, Default)]
+pub(super) struct Found {
+    /// The items and imports that carry the name.
+    pub entries: Vec<SymbolId>,
+    /// The globs through which they came.
+    pub globs: Vec<SymbolId>,
+    /// What they lead to.
+    pub targets: Targets,
+    /// The name may also come from outside the program, by a way that cannot be renamed.
+    pub is_open: bool,
+    /// Something has the name under every `cfg`, so the search is over.
+    pub is_settled: bool,
+    /// How many block scopes the search went through.
+    pub passed: usize,
+}
+
+impl Found {
+    pub fn absorb(&mut self, other: &Self) {
+        merge(&mut self.entries, &other.entries);
+        merge(&mut self.globs, &other.globs);
+        self.absorb_targets(other);
+    }
+
+    fn absorb_targets(&mut self, other: &Self) {
+        merge(&mut self.targets.own, &other.targets.own);
+        merge(&mut self.targets.foreign, &other.targets.foreign);
+        self.is_open |= other.is_open;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.targets.own.is_empty() && self.targets.foreign.is_empty()
+    }
+
+    fn add_foreign(&mut self, prefix: &[Name], name: &Name) {
+        merge(
+            &mut self.targets.foreign,
+            &[prefix.iter().chain([name]).cloned().collect()],
+        );
+    }
+
+    fn add_unknown(&mut self) {
+        merge(&mut self.targets.foreign, &[ForeignPath::default()]);
+        self.is_open = true;
+    }
+}
+
+fn merge<T: Clone + PartialEq>(into: &mut Vec<T>, from: &[T]) {
+    for value in from {
+        if !into.contains(value) {
+            into.push(value.clone());
+        }
+    }
+}
+
+/// How a path begins.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Start {
+    Lexical,
+    /// In a `use` or `pub(in ..)`, where edition 2015 starts at the crate root.
+    Import,
+    /// With `::`.
+    Global,
+}
+
+/// What each segment of an import finds: one result for each but the last, and three for that.
+#[derive(Default)]
+pub(super) struct ImportPath {
+    pub prefix: Vec<Rc<Found>>,
+    pub last: [Rc<Found>; 3],
+}
+
+pub(super) struct Lookup<'s> {
+    pub all: &'s Scopes,
+    pub edition: Option<Edition>,
+    pub glob_targets: FxHashMap<SymbolId, Targets>,
+    imports: FxHashMap<SymbolId, Rc<ImportPath>>,
+    searches: FxHashMap<(ScopeId, Space, Name, bool), Rc<Found>>,
+    /// The imports being resolved, which must not find themselves, and the first that one ran into.
+    resolving: Vec<SymbolId>,
+    first_cut: usize,
+}
+
+impl<'s> Lookup<'s> {
+    pub fn new(all: &'s Scopes, edition: Option<Edition>) -> Self {
+        let mut lookup = Self {
+            all,
+            edition,
+            glob_targets: FxHashMap::default(),
+            imports: FxHashMap::default(),
+            searches: FxHashMap::default(),
+            resolving: Vec::new(),
+            first_cut: usize::MAX,
+        };
+        // A glob's path can come through another glob. So one that is not found yet counts as
+        // foreign only after all that can be found are.
+        lookup.settle_globs(false);
+        lookup.settle_globs(true);
+        lookup
+    }
+
+    fn settle_globs(&mut self, with_foreign: bool) {
+        let all = self.all;
+        let globs: Vec<SymbolId> = all
+            .scopes
+            .iter()
+            .flat_map(|scope| &scope.globs)
+            .copied()
+            .collect();
+        for _ in 0..globs.len().min(32) + 1 {
+            let mut has_changed = false;
+            for &glob in &globs {
+                let found = self.import(glob).last[0].clone();
+                let mut targets = found.targets.clone();
+                let has_no_members = targets
+                    .own
+                    .iter()
+                    .any(|&target| all.entries[target].members.is_none());
+                if found.is_open || has_no_members {
+                    targets.foreign = vec![ForeignPath::default()];
+                }
+                targets.foreign.retain(|_| with_foreign);
+                has_changed |= self
+                    .glob_targets
+                    .insert(glob, targets.clone())
+                    .unwrap_or_default()
+                    != targets;
+            }
+            self.imports.clear();
+            if !has_changed {
+                break;
+            }
+        }
+    }
+
+    pub fn import(&mut self, symbol: SymbolId) -> Rc<ImportPath> {
+        if let Some(known) = self.imports.get(&symbol) {
+            return known.clone();
+        }
+        let entry = &self.all.entries[symbol];
+        let Some(import) = &entry.import else {
+            return Rc::default();
+        };
+        let (height, outer_cut) = (
+            self.resolving.len(),
+            std::mem::replace(&mut self.first_cut, usize::MAX),
+        );
+        self.resolving.push(symbol);
+        let path = Rc::new(self.import_path(entry.scope, import, entry.role == Role::Glob));
+        self.resolving.pop();
+        if self.first_cut >= height {
+            self.imports.insert(symbol, path.clone());
+        }
+        self.first_cut = self.first_cut.min(outer_cut);
+        path
+    }
+
+    fn import_path(&mut self, scope: ScopeId, import: &Import, is_glob: bool) -> ImportPath {
+        let start = if import.is_global {
+            Start::Global
+        } else {
+            Start::Import
+        };
+        let mut path = ImportPath::default();
+        let Some(((last, _), prefix)) = import.path.split_last() else {
+            // `use *;` in edition 2015.
+            path.last[0] = self.first(scope, start, Space::Type, &"crate".into());
+            return path;
+        };
+        let mut segment = |previous: Option<&Rc<Found>>, space: Space, name: &Name| match previous {
+            Some(previous) => self.next(previous, space, name),
+            None => self.first(scope, start, space, name),
+        };
+        for (name, _) in prefix {
+            path.prefix
+                .push(segment(path.prefix.last(), Space::Type, name));
+        }
+        let spaces = if is_glob || import.ends_in_self { 1 } else { 3 };
+        for (found, space) in path.last.iter_mut().zip(ITEM_SPACES).take(spaces) {
+            *found = segment(path.prefix.last(), space, last);
+        }
+        if !import.textual_macros.is_empty() {
+            let macros = import.textual_macros.clone();
+            let targets = Targets {
+                own: macros.clone(),
+                foreign: Vec::new(),
+            };
+            path.last[2] = Rc::new(Found {
+                entries: macros,
+                targets,
+                is_settled: true,
+                ..Found::default()
+            });
+        }
+        // A name that the program has in one namespace is not taken to be foreign in the others.
+        if path.last.iter().any(|found| !found.entries.is_empty()) {
+            let is_fallback = |found: &Found| {
+                found.entries.is_empty()
+                    && found.globs.is_empty()
+                    && !(found.is_open
+                        && path
+                            .prefix
+                            .last()
+                            .is_some_and(|before| !before.targets.foreign.is_empty()))
+            };
+            path.last
+                .iter_mut()
+                .filter(|found| is_fallback(found))
+                .for_each(|found| *found = Rc::default());
+        }
+        path
+    }
+
+    /// The first segment of a path, locals aside.
+    pub fn first(&mut self, scope: ScopeId, start: Start, space: Space, name: &Name) -> Rc<Found> {
+        let mut modules = self.all.modules_around(scope);
+        match name.as_str() {
+            "crate" => return self.module(Some(ROOT)),
+            "self" => return self.module(modules.next()),
+            "super" => return self.module(modules.nth(1)),
+            _ => {}
+        }
+        let key = (scope, space, name.clone(), true);
+        let is_cached = start == Start::Lexical && self.resolving.is_empty();
+        if let Some(found) = self.searches.get(&key).filter(|_| is_cached) {
+            return found.clone();
+        }
+        let mut found = Found::default();
+        let is_from_root = start != Start::Lexical && self.edition <= Some(Edition::E2015);
+        let is_lexical = start == Start::Lexical
+            || (start == Start::Import && self.edition != Some(Edition::E2015));
+        for outer in self.all.lexical_chain(scope).filter(|_| is_lexical) {
+            self.search(outer, space, name, &mut found);
+            if found.is_settled {
+                break;
+            }
+            found.passed += 1;
+        }
+        if is_from_root && (scope != ROOT || !is_lexical) {
+            let mut from_root = Found::default();
+            self.search(ROOT, space, name, &mut from_root);
+            // In a later edition the same path would name a crate.
+            found.is_open |=
+                self.edition.is_none() && found.entries.is_empty() && !from_root.entries.is_empty();
+            found.is_settled |= from_root.is_settled;
+            found.absorb(&from_root);
+        }
+        if !found.is_settled {
+            self.fall_back(space, name, &mut found);
+        }
+        let found = Rc::new(found);
+        if is_cached {
+            self.searches.insert(key, found.clone());
+        }
+        found
+    }
+
+    /// Past the last scope lie the crates and the prelude.
+    fn fall_back(&self, space: Space, name: &Name, found: &mut Found) {
+        let at_root = self.all.scopes[ROOT].names.get(name).into_iter().flatten();
+        let crates = at_root.filter(|&&symbol| {
+            space == Space::Type && self.all.entries[symbol].role == Role::Crate
+        });
+        crates.for_each(|&symbol| self.add_definition(symbol, name, found));
+        let is_own = |&symbol: &SymbolId| {
+            !matches!(self.all.entries[symbol].role, Role::Import | Role::Crate)
+        };
+        let may_be_crate = space == Space::Type
+            && name.starts_with(char::is_lowercase)
+            && found.entries.iter().any(is_own);
+        let may_be_macro = space == Space::Macro && crate::macros::known::standard(name).is_some();
+        if found.is_empty() {
+            found.add_foreign(&[], name);
+        } else if !found.entries.is_empty()
+            && (may_be_crate
+                || may_be_macro
+                || standard_library::is_predefined(name)
+                    && !standard_library::CRATES.contains(&name.as_str()))
+        {
+            found.add_unknown();
+        }
+    }
+
+    fn module(&self, scope: Option<ScopeId>) -> Rc<Found> {
+        let mut found = Found {
+            is_settled: true,
+            ..Found::default()
+        };
+        found
+            .targets
+            .own
+            .extend(scope.and_then(|scope| self.all.scopes[scope].owner));
+        Rc::new(found)
+    }
+
+    /// The segment after `previous`. Members of types and traits are not found.
+    pub fn next(&mut self, previous: &Found, space: Space, name: &Name) -> Rc<Found> {
+        let all = self.all;
+        let mut found = Found::default();
+        for &target in &previous.targets.own {
+            match all.entries[target].members {
+                Some(members) if name == "super" => {
+                    found.absorb(&self.module(all.modules_around(members).nth(1)))
+                }
+                Some(members) => {
+                    let inside = self.members(members, space, name);
+                    if previous.targets.own.len() == 1
+                        && previous.targets.foreign.is_empty()
+                        && !previous.is_open
+                        && !inside.is_empty()
+                    {
+                        return inside;
+                    }
+                    found.absorb(&inside);
+                    if inside.is_empty() && all.entries[target].role != Role::Enum {
+                        merge(&mut found.targets.foreign, &[ForeignPath::default()]);
+                    }
+                }
+                None if all.entries[target].role == Role::Module => found.add_unknown(),
+                None => {}
+            }
+        }
+        for path in &previous.targets.foreign {
+            if path.is_empty() {
+                found.add_unknown()
+            } else {
+                found.add_foreign(path, name)
+            }
+        }
+        found.is_open |=
+            previous.is_open || (!previous.targets.foreign.is_empty() && !found.entries.is_empty());
+        found.is_settled = true;
+        Rc::new(found)
+    }
+
+    /// The name in one scope alone. Privacy hides nothing from a path; it only makes errors.
+    pub fn members(&mut self, scope: ScopeId, space: Space, name: &Name) -> Rc<Found> {
+        let key = (scope, space, name.clone(), false);
+        if let Some(found) = self
+            .searches
+            .get(&key)
+            .filter(|_| self.resolving.is_empty())
+        {
+            return found.clone();
+        }
+        let mut found = Found::default();
+        self.search(scope, space, name, &mut found);
+        let found = Rc::new(found);
+        if self.resolving.is_empty() {
+            self.searches.insert(key, found.clone());
+        }
+        found
+    }
+
+    fn search(&mut self, scope: ScopeId, space: Space, name: &Name, found: &mut Found) {
+        found.is_settled = self.search_for(
+            scope,
+            space,
+            name,
+            self.all.scopes[scope].module,
+            found,
+            &mut FxHashSet::default(),
+        );
+    }
+
+    /// What the globs of `scope` would give if nothing in it had the name.
+    pub fn behind_explicit(&mut self, scope: ScopeId, name: &Name) -> Found {
+        let mut found = Found::default();
+        let viewer = self.all.scopes[scope].module;
+        self.search_globs(
+            scope,
+            Space::Type,
+            name,
+            viewer,
+            &mut found,
+            &mut FxHashSet::from_iter([(scope, viewer)]),
+        );
+        found
+    }
+
+    /// Adds what `viewer` can see of the name in `scope`, and says whether that settles it.
+    fn search_for(
+        &mut self,
+        scope: ScopeId,
+        space: Space,
+        name: &Name,
+        viewer: ScopeId,
+        found: &mut Found,
+        visited: &mut FxHashSet<(ScopeId, ScopeId)>,
+    ) -> bool {
+        let all = self.all;
+        let (mut is_settled, mut hides_globs) = (false, false);
+        for &symbol in all.scopes[scope].names.get(name).into_iter().flatten() {
+            let entry = &all.entries[symbol];
+            if !entry.spaces().contains(&space) || self.is_being_resolved(symbol) {
+                continue;
+            }
+            let is_visible = all.is_inside(
+                viewer,
+                if space == Space::Value {
+                    entry.value_visible_in
+                } else {
+                    entry.visible_in
+                },
+            );
+            let mut is_certain = !entry.is_conditional;
+            if entry.role == Role::Import {
+                let imported = self.import(symbol).last[space as usize].clone();
+                if imported.is_empty() {
+                    continue;
+                }
+                // Which namespaces a foreign name is in is not known.
+                let is_own = !imported.targets.own.is_empty()
+                    && imported
+                        .targets
+                        .own
+                        .iter()
+                        .all(|&target| !all.entries[target].is_conditional);
+                is_certain &= is_own || is_usual_space(space, &imported);
+                if is_visible {
+                    merge(&mut found.entries, &[symbol]);
+                    merge(&mut found.targets.own, &imported.targets.own);
+                    merge(&mut found.targets.foreign, &imported.targets.foreign);
+                }
+            } else if is_visible {
+                self.add_definition(symbol, name, found);
+            }
+            is_settled |= is_certain && is_visible;
+            hides_globs |= is_certain;
+        }
+        if hides_globs || all.scopes[scope].globs.is_empty() || !visited.insert((scope, viewer)) {
+            return is_settled;
+        }
+        self.search_globs(scope, space, name, viewer, found, visited)
+    }
+
+    fn search_globs(
+        &mut self,
+        scope: ScopeId,
+        space: Space,
+        name: &Name,
+        viewer: ScopeId,
+        found: &mut Found,
+        visited: &mut FxHashSet<(ScopeId, ScopeId)>,
+    ) -> bool {
+        let all = self.all;
+        // An item must be visible to every module that it passes on its way.
+        let inner_viewer = all
+            .modules_around(viewer)
+            .find(|&module| all.is_inside(scope, module))
+            .unwrap_or(ROOT);
+        let mut is_settled = false;
+        for &glob in &all.scopes[scope].globs {
+            let entry = &all.entries[glob];
+            if !all.is_inside(viewer, entry.visible_in) || self.resolving.last() == Some(&glob) {
+                continue;
+            }
+            let Some(targets) = self.glob_targets.get(&glob).cloned() else {
+                continue;
+            };
+            let mut through = Found::default();
+            for members in targets
+                .own
+                .iter()
+                .filter_map(|&target| all.entries[target].members)
+            {
+                let is_there =
+                    self.search_for(members, space, name, inner_viewer, &mut through, visited);
+                is_settled |= is_there
+                    && !entry.is_conditional
+                    && targets.own.len() == 1
+                    && targets.foreign.is_empty();
+            }
+            for path in &targets.foreign {
+                match standard_library::module(path) {
+                    Some(module) if module.contains_key(name.as_str()) && space != Space::Macro => {
+                        through.add_foreign(path, name);
+                        through.is_open = true;
+                    }
+                    Some(_) => {}
+                    None if standard_library::CRATES.contains(&name.as_str())
+                        || space == Space::Macro => {}
+                    // What else std has to glob are enums, whose variants are capitalised.
+                    None if standard_library::is_rooted(path)
+                        && path
+                            .last()
+                            .is_some_and(|last| last.starts_with(char::is_uppercase))
+                        && !name.starts_with(char::is_uppercase) => {}
+                    None => through.add_unknown(),
+                }
+            }
+            if !through.is_empty() {
+                through.globs.push(glob);
+                found.absorb(&through);
+            }
+        }
+        is_settled
+    }
+
+    fn add_definition(&self, symbol: SymbolId, name: &Name, found: &mut Found) {
+        let entry = &self.all.entries[symbol];
+        merge(&mut found.entries, &[symbol]);
+        match entry.role {
+            Role::Crate if entry.members.is_none() => found.add_foreign(&[], name),
+            _ => merge(&mut found.targets.own, &[symbol]),
+        }
+    }
+
+    fn is_being_resolved(&mut self, symbol: SymbolId) -> bool {
+        let position = self
+            .resolving
+            .iter()
+            .rposition(|&pending| pending == symbol);
+        self.first_cut = self.first_cut.min(position.unwrap_or(usize::MAX));
+        position.is_some()
+    }
+}
+
+/// Whether a foreign import that is found in `space` can be trusted to be there. It can where a
+/// wrong guess hides nothing of the program's own: for std's capitalised types.
+fn is_usual_space(space: Space, imported: &Found) -> bool {
+    let is_std_type = |path: &ForeignPath| {
+        let name = path.last().map_or("", Name::as_str);
+        standard_library::is_rooted(path)
+            && name.starts_with(char::is_uppercase)
+            && name.contains(char::is_lowercase)
+    };
+    space == Space::Type
+        && imported.targets.own.is_empty()
+        && imported.targets.foreign.iter().all(is_std_type)
+}

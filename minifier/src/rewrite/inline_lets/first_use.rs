@@ -1,0 +1,318 @@
+//! Inlines a variable whose one use is the first thing that the next statement does.
+
+use crate::edit::{Code, Edit};
+use crate::facts::effects::{self, Temporaries};
+use crate::facts::precedence::{self, Precedence, Shape};
+use crate::facts::statements::{self, Let};
+use crate::facts::{scoping, types, values};
+use crate::literal::{self, Flavor};
+use crate::macros::format::Argument;
+use crate::options::Edition;
+use crate::program::Program;
+use crate::resolve::{Role, SymbolId};
+use crate::syntax::{NodeId, Syntax};
+use syn::{Expr, Stmt, UnOp};
+
+/// How a place in an expression takes the variable.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Taking {
+    Value,
+    /// By a reference that is gone at the end of the statement.
+    Borrow,
+}
+
+pub(super) fn inline(
+    program: &Program<'_>,
+    declaration: &Let,
+    variable: SymbolId,
+    is_mutable: bool,
+) -> Option<Edit> {
+    let [only] = program.uses(variable) else {
+        return None;
+    };
+    let (node, value) = (program.node_at(only.token), declaration.value);
+    let next = statements::following(program, declaration.statement)?;
+    (program.index.subtree(next).contains(&node)
+        && program.is_editable(node)
+        && !program.pins.is_spelled_out[only.token]
+        && !is_mutable)
+        .then_some(())?;
+    let is_result = effects::tail(program, program.parent(next)) == Some(node);
+    (keeps_type(program, declaration, node, is_result)
+        && !scoping::holds_opaque(program, value)
+        && !effects::extends_temporary(program, value))
+    .then_some(())?;
+    let ends_temporaries = is_result && program.settings.is_at_least(Edition::E2024);
+    (ends_temporaries || !effects::leaves_temporaries(program, value, Temporaries::Noisy))
+        .then_some(())?;
+    let taking = if only.is_capture {
+        Taking::Borrow
+    } else {
+        taking(program, node)?
+    };
+    if taking == Taking::Borrow {
+        let drops_unseen = types::variable_drops_quietly(program, variable)
+            || drops_in_same_order(program, node, next);
+        (drops_unseen && !effects::is_place(program, value)).then_some(())?;
+    }
+    comes_first(program, node, next, value, only.is_capture).then_some(())?;
+    let code = Code::copy_of(program, program.extent(value));
+    if only.is_capture {
+        return as_format_argument(program, node, variable, code, value);
+    }
+    let shape = Shape::of(program, value);
+    Some(match program.shorthand_at(only.token) {
+        Some(_) => Edit::replacing(
+            program.extent(node),
+            Code::new(program.text(only.token)).text(":").then(code),
+        ),
+        None => precedence::replace(program, node, code, shape),
+    })
+}
+
+/// Whether the value has the variable's type in its new place too.
+fn keeps_type(program: &Program<'_>, declaration: &Let, node: NodeId, is_result: bool) -> bool {
+    let value = declaration.value;
+    // What a place expects of these changes what they are.
+    let is_pliable = matches!(program.expr(value), Some(Expr::Closure(_)))
+        || values::is_cast(program, node)
+        || program.is_format_string_position(node);
+    let Some(ty) = declaration.ty else {
+        return !is_pliable;
+    };
+    let function = program.parent(program.parent(declaration.statement));
+    let returned = program
+        .names
+        .scopes
+        .declared_by(function)
+        .first()
+        .filter(|&&symbol| is_result && program.role(symbol) == Role::Function)
+        .and_then(|&symbol| types::return_type(program, symbol));
+    let cast = program
+        .index
+        .children(value)
+        .last()
+        .filter(|_| matches!(program.expr(value), Some(Expr::Cast(_))));
+    returned
+        .into_iter()
+        .chain(cast)
+        .any(|known| types::are_same(program, ty, known))
+}
+
+fn taking(program: &Program<'_>, node: NodeId) -> Option<Taking> {
+    let holder = program.parent(node);
+    let is_first = program.operands(holder).next() == Some(node);
+    match program.syntax(holder) {
+        Syntax::Stmt(Stmt::Expr(..)) => Some(Taking::Value),
+        Syntax::Stmt(_) => Let::at(program, holder)?
+            .variable(program)
+            .map(|_| Taking::Value),
+        Syntax::Call(_) => match program.call(holder)?.standard()? {
+            ("vec", ..) if program.text(program.extent(node).end) != ";" => Some(Taking::Value),
+            (
+                "print" | "println" | "eprint" | "eprintln" | "format" | "assert_eq" | "assert_ne",
+                ..,
+            ) => Some(Taking::Borrow),
+            _ => None,
+        },
+        Syntax::Expr(expr) => match expr {
+            Expr::Binary(binary) if precedence::of_operator(&binary.op) == Precedence::Compare => {
+                Some(Taking::Borrow)
+            }
+            Expr::Binary(binary) if precedence::of_operator(&binary.op) != Precedence::Assign => {
+                Some(Taking::Value)
+            }
+            Expr::Unary(unary) if !matches!(unary.op, UnOp::Deref(_)) => Some(Taking::Value),
+            Expr::Struct(literal) if literal.rest.is_none() => Some(Taking::Value),
+            Expr::Array(_)
+            | Expr::Tuple(_)
+            | Expr::Range(_)
+            | Expr::Cast(_)
+            | Expr::Return(_)
+            | Expr::Try(_)
+            | Expr::If(_)
+            | Expr::ForLoop(_) => Some(Taking::Value),
+            Expr::Call(_) | Expr::MethodCall(_) | Expr::Index(_) | Expr::Binary(_) if !is_first => {
+                Some(Taking::Value)
+            }
+            Expr::Assign(_) if !is_first && effects::is_variable_place(program, holder + 1) => {
+                Some(Taking::Value)
+            }
+            // With nothing else to lend it to, a method or field is done with the borrow in time.
+            Expr::MethodCall(_) | Expr::Field(_)
+                if program
+                    .operands(holder)
+                    .skip(1)
+                    .all(|argument| values::constant(program, argument).is_some()) =>
+            {
+                let is_statement = matches!(
+                    program.syntax(program.parent(holder)),
+                    Syntax::Stmt(Stmt::Expr(_, Some(_)))
+                );
+                (is_statement
+                    || (matches!(program.syntax(program.parent(holder)), Syntax::Call(_))
+                        && taking(program, holder) == Some(Taking::Borrow)))
+                .then_some(Taking::Borrow)
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// In the block's last statement, a temporary is dropped just when the variable would have been.
+fn drops_in_same_order(program: &Program<'_>, node: NodeId, next: NodeId) -> bool {
+    let call = program
+        .index
+        .ancestors(node)
+        .find(|&outer| matches!(program.syntax(outer), Syntax::Call(_)));
+    let is_own_statement = call.is_some_and(|call| {
+        program.extent(call).start == program.extent(next).start
+            && program.text(program.extent(call).start).contains("print")
+    });
+    let has_semicolon = matches!(program.syntax(next), Syntax::Stmt(Stmt::Expr(_, Some(_))));
+    let is_only_value = program.index.subtree(next).all(|inner| {
+        !matches!(
+            program.expr(inner),
+            Some(Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_))
+        ) || inner == program.parent(node)
+    });
+    statements::following(program, next).is_none()
+        && is_only_value
+        && (is_own_statement || (has_semicolon && program.parent(program.parent(node)) == next))
+}
+
+/// Whether `node` is evaluated exactly once, and nothing that `value` could affect is before it.
+fn comes_first(
+    program: &Program<'_>,
+    node: NodeId,
+    statement: NodeId,
+    value: NodeId,
+    is_capture: bool,
+) -> bool {
+    let used: Vec<SymbolId> = scoping::variables_in(program, value).collect();
+    let only_reads = used.iter().all(|&variable| {
+        types::holds_scalar(program, variable) && types::is_immutable(program, variable)
+            || program
+                .extent(value)
+                .contains(&program.names.symbols[variable].token)
+    }) && !program.extent(value).any(|at| program.text(at) == "self");
+    let is_undisturbed = |variable: SymbolId| {
+        (types::holds_scalar(program, variable) && types::is_immutable(program, variable))
+            || (only_reads && !program.is_spelled("unsafe"))
+    };
+    let is_inert =
+        |earlier: NodeId| match (program.expr(earlier), types::variable(program, earlier)) {
+            (_, Some(variable)) => is_undisturbed(variable),
+            // A path is a function's name here, or else a constant whose making has no effect.
+            (Some(Expr::Path(_)), _) => program.text(program.extent(earlier).end) == "(",
+            _ => values::constant(program, earlier).is_some(),
+        };
+    for inner in program
+        .index
+        .ancestors(node)
+        .take_while(|&inner| inner != statement)
+    {
+        let outer = program.parent(inner);
+        let is_first = program.operands(outer).next() == Some(inner);
+        let is_once = match program.syntax(outer) {
+            Syntax::Expr(Expr::If(_) | Expr::Match(_) | Expr::ForLoop(_)) => is_first,
+            Syntax::Expr(Expr::Binary(binary)) => {
+                is_first
+                    || !matches!(
+                        precedence::of_operator(&binary.op),
+                        Precedence::And | Precedence::Or
+                    )
+            }
+            Syntax::Expr(
+                Expr::Closure(_)
+                | Expr::Async(_)
+                | Expr::While(_)
+                | Expr::Repeat(_)
+                | Expr::Let(_)
+                | Expr::Const(_),
+            ) => false,
+            Syntax::Expr(_) => !program.has_attributes(outer),
+            Syntax::Stmt(_) => {
+                !program.has_attributes(outer)
+                    && program
+                        .operands(outer)
+                        .next()
+                        .is_none_or(|first| first == inner)
+            }
+            Syntax::Call(_) => match program.call(outer).and_then(|call| call.standard()) {
+                Some(("assert_eq" | "assert_ne", ..)) => program
+                    .operands(outer)
+                    .take(2)
+                    .any(|operand| operand == inner),
+                Some(("vec", ..)) => !program.survey.has_allocator,
+                Some(("print" | "println" | "eprint" | "eprintln" | "format", ..)) => true,
+                _ => false,
+            },
+            _ => false,
+        };
+        // A capture becomes the last argument but for other captures.
+        let is_earlier = |&sibling: &NodeId| {
+            sibling < inner || (is_capture && inner == node && sibling != inner)
+        };
+        if !is_once || !program.operands(outer).filter(is_earlier).all(is_inert) {
+            return false;
+        }
+    }
+    true
+}
+
+/// Turns the one `{variable}` of a format string into a positional argument.
+fn as_format_argument(
+    program: &Program<'_>,
+    string: NodeId,
+    variable: SymbolId,
+    code: Code,
+    value: NodeId,
+) -> Option<Edit> {
+    let (token, call) = (
+        program.extent(string).start,
+        program.call(program.parent(string))?,
+    );
+    let mut format = program.format_at(token)?;
+    let arguments: Vec<NodeId> = program
+        .operands(call.node)
+        .skip_while(|&operand| operand <= string)
+        .collect();
+    let name = &program.names.symbols[variable].name;
+    let is_plain = |argument: &mut Argument| !matches!(argument, Argument::Position(_));
+    (format.arguments_mut().all(is_plain)
+        && !program.text(token).contains(['$', '*'])
+        && !arguments
+            .iter()
+            .any(|&argument| matches!(program.expr(argument), Some(Expr::Assign(_)))))
+    .then_some(())?;
+    let mut references: Vec<&mut Argument> = format.arguments_mut().collect();
+    let place = references
+        .iter()
+        .position(|argument| **argument == Argument::Named(name.clone()))?;
+    let position = references[..place]
+        .iter()
+        .filter(|argument| ***argument == Argument::Next)
+        .count();
+    *references[place] = Argument::Next;
+    let spelled = literal::respell(Flavor::Str, &format.value(), program.text(token));
+    let code = if matches!(program.expr(value), Some(Expr::Assign(_))) {
+        code.parenthesized()
+    } else {
+        code
+    };
+    let before = arguments[..position.min(arguments.len())]
+        .iter()
+        .fold(Code::new(&spelled), |all, &argument| {
+            all.text(",").copy(program, program.extent(argument))
+        });
+    let end = arguments[..position.min(arguments.len())]
+        .last()
+        .map_or(token + 1, |&last| program.extent(last).end);
+    Some(
+        Edit::replacing(token..end, before.text(",").then(code))
+            .guard(end..call.input.end)
+            .bonus(1 - name.len() as isize),
+    )
+}

@@ -1,0 +1,162 @@
+//! Merges a run of `let`s into one that takes a tuple apart.
+
+use crate::edit::{Code, Edit, Edits};
+use crate::facts::effects::{self, Temporaries};
+use crate::facts::scoping;
+use crate::facts::statements::Let;
+use crate::program::Program;
+use crate::resolve::{Role, SymbolId};
+use crate::syntax::stream::id;
+use crate::syntax::{NodeId, Syntax};
+use crate::token::Name;
+use rustc_hash::FxHashSet;
+use syn::{Expr, Pat};
+
+/// A longer tuple is slow to compile, and saves next to nothing more.
+const LONGEST: usize = 64;
+
+pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
+    for (block, _) in program
+        .editable()
+        .filter(|(_, syntax)| matches!(syntax, Syntax::Block(block) if block.stmts.len() > 1))
+    {
+        let mut run = Run::default();
+        for statement in program.index.children(block) {
+            let candidate = Let::at(program, statement)
+                .and_then(|declaration| Some((declaration, variables(program, &declaration)?)));
+            if !candidate.as_ref().is_some_and(|(declaration, variables)| {
+                run.accepts(program, declaration, variables)
+            }) {
+                std::mem::take(&mut run).merge(program, edits);
+            }
+            candidate
+                .into_iter()
+                .for_each(|(declaration, variables)| run.push(program, declaration, &variables));
+        }
+        run.merge(program, edits);
+    }
+}
+
+#[derive(Default)]
+struct Run {
+    lets: Vec<Let>,
+    names: FxHashSet<Name>,
+    /// The earliest place at which one of its variables is used.
+    first_use: Option<usize>,
+}
+
+/// The variables of a `let` that means the same as part of a tuple.
+fn variables(program: &Program<'_>, declaration: &Let) -> Option<Vec<SymbolId>> {
+    // A tuple takes all of its element, where a pattern takes only what it binds.
+    let is_whole = matches!(
+        program.syntax(declaration.pattern),
+        Syntax::Pat(Pat::Ident(_))
+    ) || !effects::is_place(program, declaration.value);
+    // Debug builds copy the element, which a huge one has no room for.
+    let may_be_huge = program.survey.has_large_arrays
+        && !matches!(
+            program.expr(declaration.value),
+            Some(
+                Expr::Lit(_)
+                    | Expr::Macro(_)
+                    | Expr::Binary(_)
+                    | Expr::Cast(_)
+                    | Expr::Reference(_)
+            )
+        );
+    (is_whole && !may_be_huge && !scoping::holds_opaque(program, declaration.statement))
+        .then_some(())?;
+    let parts = program
+        .index
+        .subtree(declaration.pattern)
+        .filter(|&part| !matches!(program.syntax(part), Syntax::Pat(Pat::Tuple(_))));
+    let variable = |part: NodeId| match program.syntax(part) {
+        Syntax::Pat(Pat::Ident(pat)) if pat.by_ref.is_none() => program
+            .own(id(pat.ident.span()))
+            .filter(|&symbol| program.role(symbol) == Role::Variable),
+        _ => None,
+    };
+    parts.map(variable).collect()
+}
+
+impl Run {
+    fn accepts(&self, program: &Program<'_>, declaration: &Let, variables: &[SymbolId]) -> bool {
+        let Some(last) = self.lets.last() else {
+            return true;
+        };
+        self.lets.len() < LONGEST
+            && self
+                .first_use
+                .is_none_or(|first| first >= program.extent(declaration.statement).end)
+            && !variables
+                .iter()
+                .any(|&variable| self.names.contains(&program.names.symbols[variable].name))
+            && !effects::leaves_temporaries(program, last.value, Temporaries::Noisy)
+            && !effects::extends_temporary(program, declaration.value)
+    }
+
+    fn push(&mut self, program: &Program<'_>, declaration: Let, variables: &[SymbolId]) {
+        self.lets.push(declaration);
+        self.names.extend(
+            variables
+                .iter()
+                .map(|&variable| program.names.symbols[variable].name.clone()),
+        );
+        let uses = variables
+            .iter()
+            .filter_map(|&variable| program.uses(variable).first())
+            .map(|occurrence| program.site(occurrence.token));
+        self.first_use = uses.chain(self.first_use).min();
+    }
+
+    /// Merges all, or only the stretches with no annotation, whichever saves more.
+    fn merge(self, program: &Program<'_>, edits: &mut Edits) {
+        let Some(whole) = merged(program, &self.lets) else {
+            return;
+        };
+        let parts: Vec<Edit> = self
+            .lets
+            .split(|declaration| declaration.ty.is_some())
+            .filter_map(|part| merged(program, part))
+            .collect();
+        let is_whole_better =
+            whole.saving(program) >= parts.iter().map(|part| part.saving(program).max(0)).sum();
+        for edit in if is_whole_better { vec![whole] } else { parts } {
+            edits.offer(program, edit);
+        }
+    }
+}
+
+/// The values stay where they are, so that other rewrites can work on them meanwhile.
+fn merged(program: &Program<'_>, lets: &[Let]) -> Option<Edit> {
+    let [first, .., last] = lets else { return None };
+    let tuple = |parts: Vec<Code>| Code::separated(parts, ",").parenthesized();
+    let mut head = Code::new("let").then(tuple(
+        lets.iter()
+            .map(|part| Code::copy_of(program, program.extent(part.pattern)))
+            .collect(),
+    ));
+    if lets.iter().any(|part| part.ty.is_some()) {
+        head = head.text(":").then(tuple(
+            lets.iter()
+                .map(|part| {
+                    part.ty.map_or(Code::new("_"), |ty| {
+                        Code::copy_of(program, program.extent(ty))
+                    })
+                })
+                .collect(),
+        ));
+    }
+    let start = Edit::replacing(
+        program.extent(first.statement).start..program.extent(first.value).start,
+        head.text("=("),
+    );
+    let joined = lets.windows(2).fold(start, |edit, pair| {
+        edit.replace(
+            program.extent(pair[0].value).end..program.extent(pair[1].value).start,
+            Code::new(","),
+        )
+    });
+    let end = program.extent(last.value).end;
+    Some(joined.replace(end..end + 1, Code::new(");")))
+}

@@ -1,0 +1,108 @@
+//! Removes a `;` after a statement whose value is `()` anyway, and a `let _ =` that only drops.
+
+use crate::edit::{Edit, Edits};
+use crate::facts::effects::{self, Temporaries};
+use crate::facts::precedence;
+use crate::facts::statements::{self, Let};
+use crate::program::Program;
+use crate::syntax::{NodeId, Syntax};
+use syn::{Expr, Pat, Stmt};
+
+pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
+    for (node, syntax) in program.editable() {
+        let Syntax::Stmt(statement) = syntax else {
+            continue;
+        };
+        let extent = program.extent(node);
+        if let Some(value) = discarded(program, node) {
+            let start = program.extent(value).start;
+            edits.offer(
+                program,
+                Edit::deleting(extent.start..start)
+                    .guard(start..start + 1)
+                    .guard_around(&extent),
+            );
+        } else if program.text(extent.end - 1) == ";" && is_needless(program, node, statement) {
+            edits.offer(
+                program,
+                Edit::deleting(extent.end - 1..extent.end)
+                    .guard(extent.end - 2..extent.end - 1)
+                    .guard_around(&extent),
+            );
+        }
+    }
+}
+
+/// The call in `let _ = call;` or `_ = call;`.
+fn discarded(program: &Program<'_>, statement: NodeId) -> Option<NodeId> {
+    let value = match (Let::at(program, statement), program.syntax(statement)) {
+        (
+            Some(Let {
+                pattern,
+                ty: None,
+                value,
+                ..
+            }),
+            _,
+        ) if matches!(program.syntax(pattern), Syntax::Pat(Pat::Wild(_))) => value,
+        (_, Syntax::Stmt(Stmt::Expr(Expr::Assign(assign), Some(_))))
+            if matches!(*assign.left, Expr::Infer(_)) && assign.attrs.is_empty() =>
+        {
+            program.operands(statement + 1).last()?
+        }
+        _ => return None,
+    };
+    let starts_with_name = program.token(program.extent(value).start).is_name()
+        && program.text(program.extent(value).start + 1) != "!";
+    (matches!(
+        program.expr(value),
+        Some(Expr::Call(_) | Expr::MethodCall(_))
+    ) && starts_with_name
+        && !effects::extends_temporary(program, value))
+    .then_some(value)
+}
+
+fn is_needless(program: &Program<'_>, node: NodeId, statement: &Stmt) -> bool {
+    let value = match statement {
+        Stmt::Expr(Expr::Verbatim(tokens), _) => {
+            return tokens.is_empty() && program.tree.text_before(program.extent(node).start) == ";";
+        }
+        Stmt::Expr(..) => node + 1,
+        Stmt::Macro(_) => node,
+        _ => return false,
+    };
+    if statements::following(program, node).is_some() {
+        return program.expr(value).is_some_and(precedence::is_block_like)
+            && effects::is_unit(program, value);
+    }
+    let block = program.parent(node);
+    let is_jump = matches!(
+        program.expr(value),
+        Some(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_))
+    );
+    let is_panic = program
+        .call(value)
+        .and_then(|call| call.standard())
+        .is_some_and(|(name, ..)| {
+            matches!(name, "panic" | "unreachable" | "todo" | "unimplemented")
+        });
+    let keeps_type = || match effects::is_unit(program, value) {
+        true => {
+            effects::must_be_unit(program, block)
+                || !program
+                    .index
+                    .children(block)
+                    .any(|earlier| earlier != node && effects::may_diverge(program, earlier))
+        }
+        false => is_jump || (is_panic && effects::must_be_unit(program, block)),
+    };
+    let leaves_temporaries = || match statement {
+        Stmt::Macro(_) => {
+            !is_panic && effects::call_leaves_temporaries(program, node, Temporaries::Noisy)
+        }
+        _ => effects::leaves_temporaries(program, value, Temporaries::Noisy),
+    };
+    program.text(program.extent(node).start) != "#"
+        && keeps_type()
+        && (effects::tail_drops_in_time(program, block) || !leaves_temporaries())
+}

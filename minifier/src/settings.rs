@@ -1,0 +1,31 @@
+//! What the stages after bundling need to know about a run.
+
+use crate::options::{Edition, Options};
+
+pub(crate) struct Settings<'o> {
+    pub options: &'o Options,
+    /// `None` if the program may be built under any edition.
+    pub edition: Option<Edition>,
+    pub is_library: bool,
+}
+
+impl Settings<'_> {
+    pub fn runs(&self, pass: &str) -> bool {
+        !self.options.skip.iter().any(|skipped| skipped == pass)
+    }
+
+    pub fn is_at_least(&self, edition: Edition) -> bool {
+        self.edition >= Some(edition)
+    }
+
+    pub fn may_be_at_least(&self, edition: Edition) -> bool {
+        self.edition.is_none() || self.is_at_least(edition)
+    }
+
+    pub fn announce(&self, step: &str) {
+        self.options
+            .progress
+            .into_iter()
+            .for_each(|progress| progress(step));
+    }
+}

@@ -1,0 +1,285 @@
+//! Parses what stands behind a macro call: its arguments, or its expansion.
+
+use super::build::Builder;
+use super::{NodeId, Syntax, depth, stream};
+use crate::lexer;
+use crate::macros::known::{self, Input};
+use crate::macros::scope::Callee;
+use crate::token::{Extent, Name};
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::visit::Visit;
+use syn::{Expr, Token};
+
+/// rustc's default recursion limit is 128.
+const EXPANSION_LIMIT: usize = 512;
+
+pub(crate) struct Call<'a> {
+    pub node: NodeId,
+    pub input: Extent,
+    pub meaning: Meaning<'a>,
+}
+
+pub(crate) enum Meaning<'a> {
+    /// A macro of std. `arguments` is `None` if they refer to nothing.
+    Standard {
+        name: Name,
+        input: Input,
+        arguments: Option<&'a Fragment>,
+    },
+    /// One expansion for each definition that `cfg` could pick.
+    Expanded {
+        definitions: Vec<usize>,
+        is_textual: bool,
+        expansions: Vec<&'a Fragment>,
+    },
+    Opaque,
+}
+
+pub(crate) enum Fragment {
+    Exprs(Vec<Expr>),
+    /// The arguments of `matches!`.
+    Match(Box<(Expr, syn::Pat, Option<Expr>)>),
+    Stmts(Vec<syn::Stmt>),
+    Items(Vec<syn::Item>),
+    ImplItems(Vec<syn::ImplItem>),
+    TraitItems(Vec<syn::TraitItem>),
+    ForeignItems(Vec<syn::ForeignItem>),
+    Pat(Box<syn::Pat>),
+    Type(Box<syn::Type>),
+}
+
+impl Fragment {
+    pub fn visit<'a>(&'a self, visitor: &mut impl Visit<'a>) {
+        match self {
+            Self::Exprs(exprs) => exprs.iter().for_each(|expr| visitor.visit_expr(expr)),
+            Self::Match(parts) => {
+                visitor.visit_expr(&parts.0);
+                visitor.visit_pat(&parts.1);
+                parts.2.iter().for_each(|guard| visitor.visit_expr(guard));
+            }
+            Self::Stmts(stmts) => stmts.iter().for_each(|stmt| visitor.visit_stmt(stmt)),
+            Self::Items(items) => items.iter().for_each(|item| visitor.visit_item(item)),
+            Self::ImplItems(items) => items.iter().for_each(|item| visitor.visit_impl_item(item)),
+            Self::TraitItems(items) => items.iter().for_each(|item| visitor.visit_trait_item(item)),
+            Self::ForeignItems(items) => items
+                .iter()
+                .for_each(|item| visitor.visit_foreign_item(item)),
+            Self::Pat(pat) => visitor.visit_pat(pat),
+            Self::Type(ty) => visitor.visit_type(ty),
+        }
+    }
+}
+
+impl<'a> Call<'a> {
+    /// The name and arguments of a call of std's that takes expressions.
+    pub fn standard(&self) -> Option<(&str, Input, &'a [Expr])> {
+        match &self.meaning {
+            Meaning::Standard {
+                name,
+                input,
+                arguments: Some(Fragment::Exprs(exprs)),
+            } => Some((name, *input, exprs)),
+            _ => None,
+        }
+    }
+}
+
+type Parser = fn(ParseStream<'_>) -> syn::Result<Fragment>;
+
+impl<'a> Builder<'a, '_> {
+    pub fn call(&mut self, mac: &'a syn::Macro) {
+        // The path has no children to speak of, but its tokens are the call's.
+        self.visit_path(&mac.path);
+        self.cover(mac.delimiter.span().join());
+        let bang = stream::id(mac.bang_token.span);
+        let open = stream::id(mac.delimiter.span().join());
+        let tree = self.table.tree();
+        let input = tree.inside(open);
+        let name_token = mac
+            .path
+            .segments
+            .last()
+            .map_or(bang, |segment| stream::id(segment.ident.span()));
+        let callee = self
+            .scope
+            .callee(&tree, name_token, mac.path.get_ident().is_some());
+        let is_known = matches!(callee, Callee::Known(_, Input::Foreign));
+        let meaning = match callee {
+            Callee::Own {
+                definitions,
+                is_textual,
+            } => self.own_call(definitions, is_textual, input.clone()),
+            Callee::Known(name, kind) => self.known_call(name, kind, open),
+            Callee::Unknown => None,
+        };
+        if meaning.is_none() {
+            let start = self.index.nodes[self.current].extent().start;
+            self.add_opaque(start..input.end, !is_known);
+            self.index.quoted.extend((!is_known).then(|| input.clone()));
+        }
+        self.index.calls.insert(
+            bang,
+            Call {
+                node: self.current,
+                input,
+                meaning: meaning.unwrap_or(Meaning::Opaque),
+            },
+        );
+    }
+
+    fn parse(&mut self, extent: Extent, parser: Parser) -> Option<&'a Fragment> {
+        let fragment = stream::parse(&self.table.tree(), extent, parser).ok()?;
+        Some(self.arena.alloc(fragment))
+    }
+
+    fn descend(&mut self, fragment: &'a Fragment, is_editable: bool) {
+        let was_editable = self.is_editable;
+        self.is_editable &= is_editable;
+        fragment.visit(self);
+        self.is_editable = was_editable;
+    }
+
+    fn known_call(&mut self, name: Name, input: Input, open: usize) -> Option<Meaning<'a>> {
+        let tree = self.table.tree();
+        let extent = tree.inside(open);
+        let is_quoted = known::quotes_input(&tree, &name, open, self.panics_show);
+        self.index.quoted.extend(is_quoted.then(|| extent.clone()));
+        let arguments = match input {
+            Input::Foreign => return None,
+            Input::Inert | Input::Quoted => None,
+            Input::Format(_) | Input::Expressions | Input::Literals => {
+                Some(self.parse(extent, expressions)?)
+            }
+            Input::Elements => Some(self.parse(extent, elements)?),
+            Input::Match => Some(self.parse(extent, match_arguments)?),
+            Input::Statics => {
+                // The last `;` is optional here, so the items are parsed from a copy that has it.
+                let (start, lacks_semicolon) = (
+                    self.table.len(),
+                    !extent.is_empty() && tree.text_before(extent.end) != ";",
+                );
+                self.table.push_copies(extent.clone());
+                lexer::snippet(";", 0)
+                    .into_iter()
+                    .filter(|_| lacks_semicolon)
+                    .for_each(|semi| self.table.push(semi, open, 0));
+                self.expander.findings.forwarded.push(extent);
+                Some(self.parse(start..self.table.len(), |input| {
+                    many(input).map(Fragment::Items)
+                })?)
+            }
+        };
+        let is_editable = !is_quoted && !matches!(input, Input::Literals | Input::Statics);
+        arguments
+            .into_iter()
+            .for_each(|fragment| self.descend(fragment, is_editable));
+        Some(Meaning::Standard {
+            name,
+            input,
+            arguments,
+        })
+    }
+
+    fn own_call(
+        &mut self,
+        definitions: Vec<usize>,
+        is_textual: bool,
+        input: Extent,
+    ) -> Option<Meaning<'a>> {
+        let parser = self.expansion_parser();
+        let mut expansions = Vec::new();
+        let mut added_depth = 0;
+        for &definition in &definitions {
+            (self.expansions < EXPANSION_LIMIT).then_some(())?;
+            let extent = self
+                .expander
+                .expand(self.table, definition, input.clone())?;
+            added_depth =
+                added_depth.max(depth::measure(&self.table.tokens()[extent.clone()]).ok()?);
+            (self.depth + added_depth <= depth::LIMIT).then_some(())?;
+            expansions.push(self.parse(extent, parser)?);
+        }
+        self.expander.findings.forwarded.push(input);
+        self.index.nodes[self.current].is_conditional = expansions.len() > 1;
+        self.expansions += 1;
+        self.depth += added_depth;
+        expansions
+            .iter()
+            .for_each(|fragment| self.descend(fragment, false));
+        self.expansions -= 1;
+        self.depth -= added_depth;
+        Some(Meaning::Expanded {
+            definitions,
+            is_textual,
+            expansions,
+        })
+    }
+
+    /// The place of a call decides what its expansion is.
+    fn expansion_parser(&self) -> Parser {
+        let statements: Parser = |input| syn::Block::parse_within(input).map(Fragment::Stmts);
+        let parent = self.index.parent(self.current);
+        match self.index.nodes[parent].syntax {
+            Syntax::Stmt(_) => statements,
+            Syntax::Expr(_)
+                if matches!(
+                    self.index.nodes[self.index.parent(parent)].syntax,
+                    Syntax::Stmt(syn::Stmt::Expr(..))
+                ) =>
+            {
+                statements
+            }
+            Syntax::Item(_) => |input| many(input).map(Fragment::Items),
+            Syntax::ImplItem(_) => |input| many(input).map(Fragment::ImplItems),
+            Syntax::TraitItem(_) => |input| many(input).map(Fragment::TraitItems),
+            Syntax::ForeignItem(_) => |input| many(input).map(Fragment::ForeignItems),
+            Syntax::Pat(_) => |input| {
+                Ok(Fragment::Pat(Box::new(
+                    syn::Pat::parse_multi_with_leading_vert(input)?,
+                )))
+            },
+            Syntax::Type(_) => |input| input.parse().map(Fragment::Type),
+            _ => |input| {
+                let value = input.parse()?;
+                input.parse::<Option<Token![;]>>()?;
+                Ok(Fragment::Exprs(vec![value]))
+            },
+        }
+    }
+}
+
+fn many<T: Parse>(input: ParseStream<'_>) -> syn::Result<Vec<T>> {
+    std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect()
+}
+
+fn expressions(input: ParseStream<'_>) -> syn::Result<Fragment> {
+    Ok(Fragment::Exprs(
+        Punctuated::<Expr, Token![,]>::parse_terminated(input)?
+            .into_iter()
+            .collect(),
+    ))
+}
+
+fn elements(input: ParseStream<'_>) -> syn::Result<Fragment> {
+    let mut elements = Vec::new();
+    while !input.is_empty() {
+        elements.push(input.parse()?);
+        if !input.is_empty() && input.parse::<Option<Token![;]>>()?.is_none() {
+            input.parse::<Token![,]>()?;
+        }
+    }
+    Ok(Fragment::Exprs(elements))
+}
+
+fn match_arguments(input: ParseStream<'_>) -> syn::Result<Fragment> {
+    let value = input.parse()?;
+    input.parse::<Token![,]>()?;
+    let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
+    let guard = input
+        .parse::<Option<Token![if]>>()?
+        .map(|_| input.parse())
+        .transpose()?;
+    input.parse::<Option<Token![,]>>()?;
+    Ok(Fragment::Match(Box::new((value, pattern, guard))))
+}

@@ -1,0 +1,140 @@
+//! The program as syn parses it, flattened into nodes that know their parents and their tokens.
+//! Nothing is printed from this tree: it only tells rewrites which tokens to change.
+
+mod build;
+mod call;
+pub(crate) mod depth;
+mod own_tokens;
+pub(crate) mod stream;
+pub(crate) mod table;
+
+pub(crate) use build::index;
+pub(crate) use call::{Call, Fragment, Meaning};
+
+use crate::macros::expand::Findings;
+use crate::token::Extent;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+use syn::{
+    Arm, Attribute, Block, Expr, Field, File, ForeignItem, Generics, ImplItem, Item, Macro, Pat,
+    Stmt, TraitItem, Type, Variant,
+};
+
+pub(crate) type NodeId = usize;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Syntax<'a> {
+    File(&'a File),
+    Item(&'a Item),
+    ImplItem(&'a ImplItem),
+    TraitItem(&'a TraitItem),
+    ForeignItem(&'a ForeignItem),
+    /// An item that is a procedural macro's input, or that syn does not model. It has no children.
+    Opaque,
+    Variant(&'a Variant),
+    Field(&'a Field),
+    Generics(&'a Generics),
+    Attribute(&'a Attribute),
+    Block(&'a Block),
+    Stmt(&'a Stmt),
+    Expr(&'a Expr),
+    Arm(&'a Arm),
+    Pat(&'a Pat),
+    Type(&'a Type),
+    /// A macro call. Its children are its arguments or its expansion.
+    Call(&'a Macro),
+}
+
+pub(crate) struct Node<'a> {
+    pub syntax: Syntax<'a>,
+    parent: u32,
+    /// One past its last descendant; nodes are in pre-order.
+    subtree_end: u32,
+    start: u32,
+    end: u32,
+    /// Its tokens are the source's own, and no macro sees their text.
+    pub is_editable: bool,
+    /// It has a `cfg` attribute, or is one of several expansions that `cfg` picks from.
+    pub is_conditional: bool,
+}
+
+impl Node<'_> {
+    pub fn extent(&self) -> Extent {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn is_item(&self) -> bool {
+        matches!(
+            self.syntax,
+            Syntax::Item(_) | Syntax::ImplItem(_) | Syntax::TraitItem(_) | Syntax::Opaque
+        )
+    }
+}
+
+/// Tokens that may mean anything.
+pub(crate) struct Opaque {
+    pub extent: Extent,
+    pub node: NodeId,
+    /// Code that is not known runs on them, so it may print or name anything they reach.
+    pub is_unknown: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Index<'a> {
+    pub nodes: Vec<Node<'a>>,
+    /// By the call's `!`.
+    pub calls: FxHashMap<usize, Call<'a>>,
+    pub opaque: Vec<Opaque>,
+    /// Tokens whose text and spacing may be printed.
+    pub quoted: Vec<Extent>,
+    /// For a name in a `use`, the `macro_rules` of that name in textual scope.
+    pub imported_macros: FxHashMap<usize, Vec<usize>>,
+    pub macros: Findings,
+    /// The nodes of items, by the address of their syntax.
+    items: FxHashMap<usize, NodeId>,
+}
+
+impl<'a> Index<'a> {
+    /// The root is its own parent.
+    pub fn parent(&self, node: NodeId) -> NodeId {
+        self.nodes[node].parent as usize
+    }
+
+    /// From `node` itself up to the root.
+    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::successors(Some(node), |&node| (node != 0).then(|| self.parent(node)))
+    }
+
+    /// `node` and all below it.
+    pub fn subtree(&self, node: NodeId) -> Range<NodeId> {
+        node..self.nodes[node].subtree_end as usize
+    }
+
+    pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        let end = self.subtree(node).end;
+        let within = move |child: NodeId| (child < end).then_some(child);
+        std::iter::successors(within(node + 1), move |&child| {
+            within(self.subtree(child).end)
+        })
+    }
+
+    /// The node of an `Item`, `ImplItem`, `TraitItem` or `ForeignItem` that is not opaque.
+    pub fn item_node<T>(&self, item: &T) -> Option<NodeId> {
+        self.items.get(&std::ptr::from_ref(item).addr()).copied()
+    }
+
+    pub fn call(&self, mac: &Macro) -> Option<&Call<'a>> {
+        self.calls.get(&stream::id(mac.bang_token.span))
+    }
+
+    /// The `[` of each attribute of `node`.
+    pub fn attributes(&self, node: NodeId) -> impl Iterator<Item = usize> + '_ {
+        self.children(node)
+            .filter_map(|child| match self.nodes[child].syntax {
+                Syntax::Attribute(attribute) => {
+                    Some(stream::id(attribute.bracket_token.span.join()))
+                }
+                _ => None,
+            })
+    }
+}
