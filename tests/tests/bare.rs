@@ -17,7 +17,7 @@ use nix::sys::termios::{self, BaudRate, LocalFlags, SetArg};
 const COMPLAINT: &str = "bad tty\n";
 
 fn executable() -> PathBuf {
-    build("bare", Form::Explained)
+    build("bare", Form::Golfed)
 }
 
 fn bytes(form: Form) -> Vec<u8> {
@@ -35,14 +35,19 @@ half_kilo_rules!(
 );
 
 #[test]
+fn explained_and_golfed_build_to_the_same_bytes() {
+    assert_eq!(bytes(Form::Explained), bytes(Form::Golfed));
+}
+
+#[test]
 fn is_under_512_bytes() {
-    let size = bytes(Form::Explained).len();
+    let size = bytes(Form::Golfed).len();
     assert!(size < 512, "it is {size} bytes");
 }
 
 #[test]
 fn headers_are_complete_and_consistent() {
-    let file = bytes(Form::Explained);
+    let file = bytes(Form::Golfed);
     let field = |offset: usize, size: usize| {
         let bytes = file[offset..offset + size].iter().rev();
         bytes.fold(0, |value, &byte| value << 8 | u64::from(byte))
