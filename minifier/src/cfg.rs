@@ -1,5 +1,6 @@
 //! The value of a `cfg` predicate when only some options are known.
 
+use crate::literal::string_value;
 use crate::token::{Extent, Kind, Tree};
 
 /// Says whether an option, such as `test` or `feature = "std"`, is set, if that is known.
@@ -56,8 +57,7 @@ fn option(tree: &Tree, extent: &Extent, known: Known<'_>) -> Option<bool> {
         [word] if word.is_any(&["true", "false"]) => Some(word.is("true")),
         [name] if name.kind == Kind::Ident => known(&name.name(), None),
         [name, equals, value] if name.kind == Kind::Ident && equals.is("=") => {
-            let literal: syn::LitStr = syn::parse_str(&value.text).ok()?;
-            known(&name.name(), Some(&literal.value()))
+            known(&name.name(), Some(&string_value(value)?))
         }
         _ => None,
     }

@@ -2,10 +2,10 @@
 
 use super::Problem;
 use super::calls::{Calls, Site, agreed};
-use super::cfg::{Known, evaluate};
 use super::crates::{Configuration, Crate, ROOT};
 use super::edits::Edits;
 use super::layout::{Layout, Zone};
+use crate::cfg::{Known, evaluate};
 use crate::token::{Extent, Kind, Token};
 use rustc_hash::FxHashSet;
 use std::cell::Cell;

@@ -1,12 +1,7 @@
 //! Strings that are known at compile time, and literals that hold a file.
 
-use crate::token::{Extent, Kind, Token, Tree};
-use std::fmt::Write;
-
-pub(super) fn string_value(token: &Token) -> Option<String> {
-    let literal: syn::LitStr = syn::parse_str(&token.text).ok()?;
-    Some(literal.value())
-}
+use crate::literal::{Flavor, encode, string_value};
+use crate::token::{Extent, Kind, Tree};
 
 pub(super) fn variable<'e>(environment: &'e [(String, String)], name: &str) -> Option<&'e str> {
     let (_, value) = environment.iter().find(|(key, _)| key == name)?;
@@ -46,34 +41,14 @@ pub(super) fn evaluate(
 }
 
 pub(super) fn string_literal(text: &str) -> String {
-    let mut literal = String::from('"');
-    for character in text.chars() {
-        match character {
-            '\n' | '\t' => literal.push(character),
-            // rustc rejects the marks that change the direction of text.
-            '"' | '\\' | '\r' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-                literal.extend(character.escape_default());
-            }
-            _ if character.is_ascii_control() => push_byte(&mut literal, character as u8),
-            _ if character.is_control() => literal.extend(character.escape_unicode()),
-            _ => literal.push(character),
-        }
-    }
-    literal + "\""
+    encode(Flavor::Str, text, is_layout)
 }
 
 pub(super) fn byte_string_literal(bytes: &[u8]) -> String {
-    let mut literal = String::from("b\"");
-    for &byte in bytes {
-        push_byte(&mut literal, byte);
-    }
-    literal + "\""
+    let text: String = bytes.iter().copied().map(char::from).collect();
+    encode(Flavor::ByteStr, &text, is_layout)
 }
 
-fn push_byte(literal: &mut String, byte: u8) {
-    match byte {
-        0 => literal.push_str("\\0"),
-        b'\n' | b'\t' | b'\'' => literal.push(byte as char),
-        _ => write!(literal, "{}", byte.escape_ascii()).expect("a string takes any text"),
-    }
+fn is_layout(character: char) -> bool {
+    matches!(character, '\n' | '\t')
 }

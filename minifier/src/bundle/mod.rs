@@ -3,8 +3,7 @@
 
 mod build;
 mod calls;
-#[path = "../cfg.rs"]
-mod cfg;
+
 mod configure;
 mod crates;
 mod editions;

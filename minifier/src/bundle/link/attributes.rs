@@ -4,7 +4,7 @@ use super::{Additions, Linker};
 use crate::bundle::Problem;
 use crate::bundle::crates::ROOT;
 use crate::bundle::layout::{Layout, Zone};
-use crate::bundle::literals::string_value;
+use crate::literal::string_value;
 use crate::options::Edition;
 
 /// What a module can carry as well as a crate.
