@@ -1,0 +1,166 @@
+use crate::fixture::{Fixture, assert_contains};
+
+const PRINT: &str = r#"extern crate dep; fn main() { print!("{}", dep::run()) }"#;
+
+#[test]
+fn edition_2015_goes_into_every_edition() {
+    let library = r#"
+        use std::fmt::Debug;
+        pub const ONE: u8 = 1;
+        pub trait Shape { fn scale(&self, u8, &Vec<Result<u8, u8>>) -> u8 { 2 } }
+        mod a {
+            use ::{Shape, ONE};
+            use b::*;
+            pub struct Square<T>(pub T);
+            impl<T> ::Shape for Square<T> {}
+            pub(in a) fn hidden() -> u8 { ::std::cmp::max(ONE, <u8>::max_value() - 252) }
+            pub fn sum(shape: &Shape) -> u8 { shape.scale(0, &vec![]) + hidden() + ::b::async() + async() }
+        }
+        mod b { pub fn async() -> u8 { let dyn = super::std::cmp::min(4, 9); match dyn { 0...5 => dyn, _ => 0 } } }
+        fn parse() -> Result<u8, ::std::num::ParseIntError> { Ok(try!("7".parse::<u8>())) }
+        pub fn run() -> String {
+            let all: Vec<Box<Debug>> = vec![Box::new(a::sum(&a::Square(0))), Box::new(parse())];
+            let shown: &::std::fmt::Debug = &all;
+            format!("{:?}", shown)
+        }"#;
+    for edition in ["2015", "2018", "2024"] {
+        Fixture::with_dependency((edition, "2015"), library, PRINT)
+            .assert_matches_cargo("[13, Ok(7)]");
+    }
+}
+
+#[test]
+fn panics_keep_their_payloads() {
+    let run = r#"pub fn run() -> String {
+        let payload = |f: fn()| {
+            let payload = std::panic::catch_unwind(f).unwrap_err();
+            let text = payload.downcast_ref::<&str>().map(|it| it.to_string());
+            text.or(payload.downcast_ref::<String>().cloned()).unwrap_or_else(|| "other".into())
+        };
+        CASES.iter().map(|&f| payload(f)).collect::<Vec<_>>().join(" ")
+    }"#;
+    let old = r#"const CASES: &[fn()] = &[
+        || { let x = 1; panic!("{x}") }, || assert!(false, "{{}}"), || panic!(7), || panic!("{}", 2),
+    ];"#;
+    Fixture::with_dependency(("2021", "2018"), &format!("{old}{run}"), PRINT)
+        .assert_matches_cargo("{x} {{}} other 2");
+    let new =
+        r#"const CASES: &[fn()] = &[|| { let x = 1; panic!("{x}") }, || assert!(false, "{{}}")];"#;
+    Fixture::with_dependency(("2018", "2021"), &format!("{new}{run}"), PRINT)
+        .assert_matches_cargo("1 {}");
+}
+
+#[test]
+fn older_code_goes_into_edition_2024() {
+    let library = r#"
+        static mut TOTAL: Vec<u8> = Vec::new();
+        extern "C" { fn abs(n: i32) -> i32; }
+        #[no_mangle] pub fn bundled_symbol() {}
+        macro_rules! kind { ($e:expr) => { "expression" }; (_) => { "blank" } }
+        macro_rules! arms { ($p:pat) => { 1 }; ($p:pat | $q:pat) => { 2 } }
+        struct Counter<T>(usize, T);
+        impl<T> Counter<T> { fn range(&self) -> impl Iterator<Item = usize> { 0..self.0 } }
+        pub fn run() -> String {
+            let mut gen = Counter(2, ());
+            let same: &Fn(usize) -> usize = &|it| it;
+            for step in gen.range() { gen.0 += same(step) }
+            std::env::set_var("BUNDLED", "1");
+            unsafe { TOTAL.push(1); format!("{} {} {} {}", gen.0, abs(-1), kind!(_), arms!(1 | 2)) }
+        }"#;
+    Fixture::with_dependency(("2024", "2018"), library, PRINT).assert_matches_cargo("3 1 blank 2");
+}
+
+#[test]
+fn customary_patterns_go_into_edition_2024() {
+    let library = r#"
+        enum E { A(String), B { n: u8 } }
+        impl E {
+            fn size(&self) -> usize { match self { E::A(ref s) => { s.len() } E::B { ref n } => *n as usize } }
+            fn grow(&mut self) { match self { E::B { ref mut n } if *n > 0 => *n += 1, _ => {} } }
+        }
+        pub fn run() -> usize {
+            let mut b = E::B { n: 1 };
+            b.grow();
+            [5, 6, 7].iter().enumerate().filter(|(i, &x)| *i > 0 && x < 7).count() + b.size()
+        }"#;
+    Fixture::with_dependency(("2024", "2021"), library, PRINT).assert_matches_cargo("3");
+}
+
+#[test]
+fn edition_2024_goes_into_older_editions() {
+    let library = r#"
+        fn doubled<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> { items.iter().map(|&it| (it, it)) }
+        mod m { pub fn one() -> u8 { 1i64.try_into().unwrap() } }
+        pub fn run() -> String { format!("{:?}", Vec::from_iter(doubled(&[m::one()]))) }"#;
+    for edition in ["2018", "2021"] {
+        Fixture::with_dependency((edition, "2024"), library, PRINT)
+            .assert_matches_cargo("[(1, 1)]");
+    }
+}
+
+#[test]
+fn what_differs_and_cannot_be_rewritten_is_refused() {
+    let noisy = "struct Noisy(u8); impl Drop for Noisy { fn drop(&mut self) {} }";
+    for (editions, body, cause) in [
+        (
+            ("2021", "2018"),
+            "for _ in [1].into_iter() {}",
+            "on an array",
+        ),
+        (
+            ("2021", "2018"),
+            "let a = [1; 2]; a.into_iter();",
+            "on an array",
+        ),
+        (
+            ("2024", "2021"),
+            "let b: Box<[u8]> = make(); b.into_iter();",
+            "boxed slice",
+        ),
+        (
+            ("2021", "2018"),
+            "let n = Noisy(1); let c = move || n.0;",
+            "moves a drop",
+        ),
+        (
+            ("2024", "2021"),
+            "if let 0 = Noisy(1).0 {} else {}",
+            "`else`",
+        ),
+        (
+            ("2024", "2021"),
+            "let a = Noisy(1); Noisy(2).0",
+            "block's variables",
+        ),
+        (
+            ("2021", "2024"),
+            "if let Some(_) = *cell.borrow().get() {} else {}",
+            "`else`",
+        ),
+        (
+            ("2021", "2024"),
+            "if let Some(a) = b && a {}",
+            "`let` chains",
+        ),
+        (("2015", "2018"), "", "raise the package's edition"),
+    ] {
+        let library = format!("{noisy} pub fn run() {{ {body} }}");
+        assert_contains(
+            &Fixture::with_dependency(editions, &library, PRINT).refusal(""),
+            cause,
+        );
+    }
+}
+
+#[test]
+fn what_only_looks_different_is_bundled() {
+    let library = r#"
+        fn other() { let items = [0; 2]; }
+        pub fn run() -> u8 {
+            let items = vec![vec![1, 2]];
+            let cell = std::cell::RefCell::new(Some(3));
+            let last = if let Some(n) = *cell.borrow() { n } else { 0 };
+            items[0].clone().into_iter().sum::<u8>() + items.into_iter().count() as u8 + last
+        }"#;
+    Fixture::with_dependency(("2024", "2018"), library, PRINT).assert_matches_cargo("7");
+}

@@ -1,0 +1,89 @@
+use crate::fixture::{Fixture, assert_contains};
+
+#[test]
+fn code_is_included_as_items_or_as_one_expression() {
+    Fixture::new(
+        r#"=== app 2021
+        --- src/main.rs
+        #![doc = include_str!("../README.md")]
+        include!(concat!(env!("CARGO_MANIFEST_DIR"), "/parts/items.rs"));
+        #[cfg(target_os = "none")] include!("clash.rs");
+        #[cfg(target_os = "none")] include!("missing.rs");
+        fn main() { let x = 2; print!("{} {} {}", 10 * std::include!("sum.rs"), A, child::B) }
+        --- README.md
+        Words.
+        --- src/sum.rs
+        x + 1
+        --- src/clash.rs
+        const C: u8 = 0;
+        const A: u8 = 0;
+        --- parts/items.rs
+        const A: u8 = include!("four.rs");
+        mod child;
+        --- parts/four.rs
+        4
+        --- parts/child.rs
+        pub const B: u8 = 5;"#,
+    )
+    .assert_matches_cargo("30 4 5");
+}
+
+#[test]
+fn files_keep_every_byte() {
+    let fixture = Fixture::new(
+        r#"--- main.rs
+        fn main() { print!("{:?} {:?}", include_str!("text"), include_bytes!("bytes",)) }"#,
+    );
+    let text = "\u{feff}\"a\\\r\n\t\0\x1b\u{202e}é'{}\\\n  b";
+    let bytes: Vec<u8> = (0..=255).chain(*b"\r\n\x001").collect();
+    fixture.write("text", text.as_bytes());
+    fixture.write("bytes", &bytes);
+    fixture.assert_prints("main.rs", &format!("{text:?} {bytes:?}"));
+}
+
+#[test]
+fn a_macro_reads_from_where_it_is_called() {
+    Fixture::with_dependency(
+        ("2021", "2021"),
+        r#"pub const OWN: [&str; 2] = [env!("CARGO_PKG_NAME"), include_str!("data")];
+        #[macro_export] macro_rules! theirs { () => { [env!("CARGO_PKG_NAME"), include_str!("data")] } }
+        --- dep/src/data
+        near
+        --- src/data
+        far"#,
+        r#"fn main() {
+            print!("{:?} {:?} {:?}", dep::OWN, dep::theirs!(), option_env!("CARGO_PKG_VERSION_MINOR"))
+        }"#,
+    )
+    .assert_matches_cargo(r#"["dep", "near\n"] ["app", "far\n"] Some("2")"#);
+}
+
+#[test]
+fn a_macro_of_the_same_name_is_left_alone() {
+    Fixture::new(
+        r#"--- main.rs
+        macro_rules! include_str { ($name:literal) => { $name } }
+        macro_rules! include { ($name:literal) => { $name } }
+        fn main() { print!("{}{}", include_str!("a"), include!("b")) }"#,
+    )
+    .assert_prints("main.rs", "ab");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_refused() {
+    let fixture = Fixture::new(
+        r#"--- missing.rs
+        const S: &str = include_str!("nowhere");
+        --- cycle.rs
+        include!("cycle.rs");
+        --- built.rs
+        include!(concat!(env!("OUT_DIR"), "/made.rs"));
+        --- binary.rs
+        const S: &str = include_str!("bytes");"#,
+    );
+    fixture.write("bytes", b"\xff");
+    assert_contains(&fixture.refusal("missing.rs"), "cannot read");
+    assert_contains(&fixture.refusal("cycle.rs"), "brings itself in");
+    assert_contains(&fixture.refusal("built.rs"), "cannot tell which file");
+    assert_contains(&fixture.refusal("binary.rs"), "not UTF-8");
+}
