@@ -61,7 +61,7 @@ const FLAT_SHAPES: [(&str, &str); 6] = [
     ("statements", "fn main() { ¦f(1 + 1); ¦¦¦}"),
     ("if statements", "fn main() { ¦if x < 1 { f() } ¦¦¦}"),
     ("elements", "fn main() { f([¦-1, ¦¦¦]); }"),
-    ("comparisons", "fn main() { f([¦x < 1, ¦¦¦]); }"),
+    ("comparisons", "fn main() { f([¦x <= 1, ¦¦¦]); }"),
     ("arms", "fn main() { match x { ¦1 | 2 => {} ¦¦¦} }"),
     ("items", "fn main() {} ¦impl<T> S<T> {} ¦¦¦"),
 ];
