@@ -44,6 +44,15 @@ impl Code {
         self
     }
 
+    /// Gives the last token the origin of the name that it stands for.
+    pub fn named_after(mut self, original: &Token) -> Self {
+        self.tokens
+            .last_mut()
+            .into_iter()
+            .for_each(|last| last.origin = original.origin);
+        self
+    }
+
     pub fn copy(mut self, program: &Program<'_>, extent: Extent) -> Self {
         self.tokens
             .extend_from_slice(&program.table.tokens()[extent.clone()]);
@@ -182,15 +191,6 @@ impl Edit {
         (code.copy(program, next..extent.end), self.bonus)
     }
 
-    /// The first token that it changes.
-    pub fn start(&self) -> usize {
-        self.changes
-            .iter()
-            .map(|(extent, _)| extent.start)
-            .min()
-            .unwrap_or(0)
-    }
-
     fn only_deletes(&self) -> bool {
         self.changes.iter().all(|(_, code)| code.tokens.is_empty())
     }
@@ -294,13 +294,28 @@ impl Edits {
             })
     }
 
-    /// `tokens` with the changes made.
-    pub fn apply(&self, tokens: &[Token]) -> Vec<Token> {
+    /// For each token that [`Self::apply`] gives, the index of the old token at its place.
+    pub fn old_indices(&self, length: usize) -> Vec<usize> {
+        let (mut indices, mut next) = (Vec::with_capacity(length), 0);
+        for (extent, new) in self.in_order() {
+            indices.extend((next..extent.start).chain(new.iter().map(|_| extent.start)));
+            next = next.max(extent.end);
+        }
+        indices.extend(next..length);
+        indices
+    }
+
+    fn in_order(&self) -> Vec<&(Extent, Vec<Token>)> {
         let mut changes: Vec<&(Extent, Vec<Token>)> = self.changes.iter().collect();
         changes.sort_by_key(|(extent, _)| (extent.start, extent.end));
+        changes
+    }
+
+    /// `tokens` with the changes made.
+    pub fn apply(&self, tokens: &[Token]) -> Vec<Token> {
         let mut result: Vec<Token> = Vec::with_capacity(tokens.len());
         let mut next = 0;
-        for (extent, new) in changes {
+        for (extent, new) in self.in_order() {
             if extent.start < next && !new.is_empty() {
                 // An insertion into a module that is deleted.
                 continue;

@@ -22,6 +22,7 @@ mod lexer;
 mod license;
 mod literal;
 mod macros;
+mod members;
 mod names;
 mod number;
 mod options;

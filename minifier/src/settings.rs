@@ -7,6 +7,8 @@ pub(crate) struct Settings<'o> {
     /// `None` if the program may be built under any edition.
     pub edition: Option<Edition>,
     pub is_library: bool,
+    /// The crates that the manifest names.
+    pub crates: &'o [String],
 }
 
 impl Settings<'_> {
@@ -16,10 +18,6 @@ impl Settings<'_> {
 
     pub fn is_at_least(&self, edition: Edition) -> bool {
         self.edition >= Some(edition)
-    }
-
-    pub fn may_be_at_least(&self, edition: Edition) -> bool {
-        self.edition.is_none() || self.is_at_least(edition)
     }
 
     pub fn announce(&self, step: &str) {

@@ -126,7 +126,7 @@ pub(crate) fn leaves_temporaries(program: &Program<'_>, node: NodeId, kind: Temp
         | Expr::Return(_)
         | Expr::Break(_) => operands.any(as_value),
         Expr::Block(_) | Expr::Unsafe(_) => {
-            let block = program.index.children(node).last().unwrap_or(node);
+            let block = program.index.last_child(node).unwrap_or(node);
             !program.settings.is_at_least(Edition::E2024)
                 && tail(program, block).is_some_and(as_value)
         }
@@ -212,7 +212,7 @@ pub(crate) fn call_leaves_temporaries(
 
 /// The expression that gives a block its value.
 pub(crate) fn tail(program: &Program<'_>, block: NodeId) -> Option<NodeId> {
-    let last = program.index.children(block).last()?;
+    let last = program.index.last_child(block)?;
     matches!(program.syntax(last), Syntax::Stmt(Stmt::Expr(_, None)))
         .then(|| program.operands(last).next())?
 }

@@ -33,8 +33,9 @@ pub(crate) fn can_name_crate(
             .get(name)
             .filter(|symbols| is_crate(symbols))
             .map_or(0, Vec::len);
-    // Edition 2015 has crates only in the root module.
-    (module == 0 || program.settings.is_at_least(Edition::E2018))
+    // Edition 2015 has only std and declared crates, and only in the root module.
+    (program.settings.is_at_least(Edition::E2018)
+        || (module == 0 && (name == "std" || program.items_named(name) > 0)))
         && !is_hidden
         && program.locals_named(node, name) == 0
         && !program.names.maybe_defined.contains(name)

@@ -153,7 +153,10 @@ impl<'p, 'a> Substitution<'p, 'a> {
                 let regained = shorthand.map_or(0, |_| program.text(token).len() as isize + 1);
                 Edit::replacing(
                     start..token + 1,
-                    field().text(&keywords.join(" ")).name(new),
+                    field()
+                        .text(&keywords.join(" "))
+                        .name(new)
+                        .named_after(program.token(token)),
                 )
                 .bonus(regained)
             }

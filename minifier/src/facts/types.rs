@@ -7,7 +7,7 @@ use crate::resolve::{Referent, Role, SymbolId};
 use crate::standard_library;
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
-use crate::token::Extent;
+
 use syn::{Expr, Item, Pat, Stmt, Type};
 
 /// How far aliases, fields and initialisers are followed.
@@ -212,7 +212,7 @@ fn own_type_drops_quietly(program: &Program<'_>, symbol: SymbolId, reach: usize)
         .index
         .subtree(item)
         .filter(|&inner| matches!(program.syntax(inner), Syntax::Field(_)));
-    let mut types = fields.filter_map(|field| program.index.children(field).last());
+    let mut types = fields.filter_map(|field| program.index.last_child(field));
     matches!(
         program.syntax(item),
         Syntax::Item(Item::Struct(_) | Item::Enum(_))
@@ -273,8 +273,7 @@ fn value_is_quiet(program: &Program<'_>, node: NodeId, reach: usize) -> bool {
         }
         Expr::Cast(_) => program
             .index
-            .children(node)
-            .last()
+            .last_child(node)
             .is_some_and(|ty| drops_quietly(program, ty)),
         Expr::Binary(binary)
             if matches!(
@@ -353,9 +352,4 @@ pub(crate) fn return_type(program: &Program<'_>, function: SymbolId) -> Option<N
     program.index.children(item).find(
         |&child| matches!(program.syntax(child), Syntax::Type(found) if std::ptr::eq(found, &**ty)),
     )
-}
-
-/// The `: Type` part of a typed pattern.
-pub(crate) fn annotation_extent(program: &Program<'_>, ty: NodeId) -> Extent {
-    program.extent(ty).start - 1..program.extent(ty).end
 }

@@ -63,7 +63,10 @@ pub(crate) fn shorten(program: &Program<'_>, mut tokens: Vec<Token>) -> (Vec<Tok
                 symbols[symbol].role,
                 Role::Import | Role::Crate | Role::Variant
             );
-        classes[symbol] == symbol && requests[symbol].uses > 0 && !is_borrowed
+        classes[symbol] == symbol
+            && requests[symbol].uses > 0
+            && !is_borrowed
+            && !program.is_maybe_variant(symbol)
     };
     let fates = (0..symbols.len())
         .filter(|_| program.settings.options.details)

@@ -33,6 +33,7 @@ pub(crate) enum Reason {
     Foreign,
     Ambiguous,
     Member,
+    Unfollowed,
 }
 
 impl Reason {
@@ -54,6 +55,7 @@ impl Reason {
             Self::Foreign => "defined outside the program",
             Self::Ambiguous => "it may also mean something outside the program",
             Self::Member => "a member, which only -O2 can follow",
+            Self::Unfollowed => "the compiler does not account for every use of it",
         }
     }
 }
@@ -424,13 +426,9 @@ impl Pinner<'_> {
             },
             _ => false,
         };
-        let uses_other_crates = self
-            .names
-            .referents
-            .iter()
-            .any(|referent| referent.is_other_crate());
+
         survey.catches_panics
-            || uses_other_crates
+            || self.names.reaches_other_crates()
             || self.index.opaque.iter().any(|opaque| opaque.is_unknown)
             || tree.tokens.iter().enumerate().any(asks_for_it)
     }

@@ -6,15 +6,16 @@ use crate::bundle::{self, Bundle, Input};
 use crate::details::Ledger;
 use crate::error::Error;
 use crate::macros::spacing;
+use crate::names::Fate;
 use crate::options::{Level, Options};
-use crate::program::ParseError;
+use crate::program::{self, ParseError, Program};
 use crate::report::Minified;
 use crate::rounds::{self, Goal};
 use crate::settings::Settings;
 use crate::source::Sources;
 use crate::syntax::depth;
 use crate::token::{Kind, Token};
-use crate::{comments, emit, lexer, names, raw_controls, typed};
+use crate::{comments, emit, lexer, members, names, raw_controls, typed};
 
 /// Room for the deepest syntax that `depth` lets through. Only the part that is used costs memory.
 const STACK_SIZE: usize = if cfg!(target_pointer_width = "64") {
@@ -58,6 +59,12 @@ fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
     let mut tokens = std::mem::take(&mut bundle.tokens);
     let is_one_file = sources.texts().count() == 1 && bundle.embedded_size == 0;
 
+    if sources
+        .texts()
+        .any(|text| text.contains('\r') && !text.contains('\n'))
+    {
+        ledger.warn("a file ends its lines with CR alone, which Rust does not take for a line break: a `//` comment runs to the end of that file".to_owned());
+    }
     spacing::mark(&mut tokens, bundle.is_library);
     comments::strip(&mut tokens, options.level);
     ledger.record("comments and whitespace", &tokens);
@@ -114,9 +121,10 @@ fn shrink(
         options,
         edition: bundle.edition,
         is_library: bundle.is_library,
+        crates: &bundle.registry_crates,
     };
     let result = match options.level {
-        Level::Typed => typed::shrink(&tokens, bundle, &settings, ledger)?,
+        Level::Typed => typed::shrink(&tokens, bundle, &settings, sources, ledger)?,
         _ => finish(tokens.clone(), &settings, ledger),
     };
     match result {
@@ -141,17 +149,46 @@ pub(crate) fn finish(
     settings: &Settings<'_>,
     ledger: &mut Ledger,
 ) -> Result<Vec<Token>, ParseError> {
-    let (tokens, fates) = rounds::rewrite(tokens, settings, Goal::Finish, ledger, |program| {
-        let settled = spacing::settled(program);
-        if settings.runs("names") {
-            names::shorten(program, settled)
-        } else {
-            (settled, Vec::new())
-        }
+    let named = rounds::rewrite(tokens, settings, Goal::Finish, ledger, |program| {
+        let (tokens, mut fates) = with_short_names(program);
+        fates.extend(
+            settings
+                .options
+                .details
+                .then(|| members::kept(program))
+                .into_iter()
+                .flatten(),
+        );
+        (tokens, fates)
     })?;
+    Ok(recorded(named, ledger))
+}
+
+/// Shortens names and nothing more.
+pub(crate) fn rename(
+    tokens: &[Token],
+    settings: &Settings<'_>,
+    ledger: &mut Ledger,
+) -> Result<Vec<Token>, ParseError> {
+    Ok(recorded(
+        program::analyse(tokens, settings, with_short_names)?,
+        ledger,
+    ))
+}
+
+fn with_short_names(program: &Program<'_>) -> (Vec<Token>, Vec<Fate>) {
+    let settled = spacing::settled(program);
+    if program.settings.runs("names") {
+        names::shorten(program, settled)
+    } else {
+        (settled, Vec::new())
+    }
+}
+
+fn recorded((tokens, fates): (Vec<Token>, Vec<Fate>), ledger: &mut Ledger) -> Vec<Token> {
     ledger.record("names", &tokens);
     ledger.fates.extend(fates);
-    Ok(tokens)
+    tokens
 }
 
 /// Checks that `code` lexes to `tokens` again.

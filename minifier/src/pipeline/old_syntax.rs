@@ -21,6 +21,13 @@ pub(super) fn explains(tokens: &[Token], error: &ParseError, edition: Option<Edi
         });
         let is_old_name =
             LATER_KEYWORDS.contains(&token.text.as_str()) && !(token.is("dyn") && starts_bound);
+        let starts_type = matches!(
+            tree.text_before(at),
+            "&" | "mut" | "const" | "<" | "(" | "=" | "for" | "as"
+        ) || tree.text_before(at).starts_with('\'');
+        if starts_type && token.is_any(&["Fn", "FnMut", "FnOnce"]) && tree.text(at + 1) == "(" {
+            modern.push(Token::new(Kind::Ident, "dyn", 0));
+        }
         modern.push(if is_old_name {
             Token::new(Kind::Ident, "name", 0)
         } else {
@@ -32,28 +39,18 @@ pub(super) fn explains(tokens: &[Token], error: &ParseError, edition: Option<Edi
                 .find(|&next| tree.text(next) == "{")
                 .map_or(0, |open| tree.partner(open));
         }
-        // A trait's methods could leave out the names of their parameters, and `Fn(A)` its `dyn`.
+        // A trait's methods could leave out the names of their parameters.
         let is_parameter_list = at < trait_end
             && token.is("(")
             && (at.saturating_sub(64)..at)
                 .rev()
                 .take_while(|&before| !matches!(tree.text(before), ";" | "{" | "}"))
                 .any(|before| tree.text(before) == "fn");
-        let is_bare_closure_type =
-            token.is("(") && matches!(tree.text_before(at), "Fn" | "FnMut" | "FnOnce");
-        at = if is_parameter_list || is_bare_closure_type {
+        at = if is_parameter_list {
             tree.partner(at)
         } else {
             at + 1
         };
-        if is_bare_closure_type {
-            modern.pop();
-            at += 1;
-            if tree.reads(at, &["-", ">"]) {
-                modern.push(Token::new(Kind::Punct, "+", 0));
-                modern.extend(crate::lexer::snippet("Fn()", 0));
-            }
-        }
     }
     stream::parse(&Tree::new(&modern), 0..modern.len(), syn::File::parse).is_ok()
 }

@@ -6,14 +6,12 @@ use crate::literal;
 use crate::macros::format::Format;
 use crate::macros::known::Input;
 use crate::options::Level;
-use crate::resolve::{Referent, Role, SymbolId};
+use crate::pin::Reason;
+use crate::resolve::{Role, SymbolId};
 use crate::syntax::NodeId;
 use crate::token::{Kind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
-
-/// Up to this many tokens, -O2 has the time to try every suffix and annotation.
-const FULLY_JUDGED: usize = 4_000;
 
 #[derive(Default)]
 pub(super) struct Lookups {
@@ -92,8 +90,10 @@ impl Program<'_> {
     /// A name that nothing has, to stand in until names are shortened. `number` sets it apart from
     /// the others made in this round, and `first` is its first letter.
     pub fn placeholder(&self, first: char, number: usize) -> Option<Name> {
-        let mut candidates =
-            (0..).map(|attempt: usize| smol_str::format_smolstr!("{first}{number}_{attempt}"));
+        // It is short too, so that the sizes between passes stay near the truth.
+        let mut candidates = (1..).map(|underscores| {
+            smol_str::format_smolstr!("{first}{number:x}{}", "_".repeat(underscores))
+        });
         candidates
             .find(|name| !self.is_spelled(name))
             .filter(|_| self.settings.runs("names"))
@@ -106,6 +106,15 @@ impl Program<'_> {
     /// Whether a symbol is free to go: nothing pins it, and no token that means it means another.
     pub fn is_alone(&self, symbol: SymbolId) -> bool {
         self.is_only_of_its_class(symbol) && self.pins.reason(symbol).is_none()
+    }
+
+    /// Whether a "variable" is more likely a foreign variant or constant in a pattern.
+    pub fn is_maybe_variant(&self, symbol: SymbolId) -> bool {
+        self.role(symbol) == Role::Variable
+            && self.pins.reason(symbol) == Some(Reason::Ambiguous)
+            && self.names.symbols[symbol]
+                .name
+                .starts_with(char::is_uppercase)
     }
 
     pub fn is_only_of_its_class(&self, symbol: SymbolId) -> bool {
@@ -226,7 +235,7 @@ impl Program<'_> {
 
     pub fn uses_other_crates(&self) -> bool {
         *self.lookups.uses_other_crates.get_or_init(|| {
-            self.names.referents.iter().any(Referent::is_other_crate)
+            self.names.reaches_other_crates()
                 || self.index.opaque.iter().any(|opaque| opaque.is_unknown)
                 || self.pins.mentions.hides_code
         })
@@ -241,6 +250,6 @@ impl Program<'_> {
     pub fn expects_typed_pass(&self) -> bool {
         self.settings.options.level >= Level::Typed
             && self.settings.runs("annotations")
-            && self.source().len() <= FULLY_JUDGED
+            && self.source().len() <= crate::typed::FULLY_JUDGED
     }
 }

@@ -149,14 +149,6 @@ impl<'a> Program<'a> {
             .filter(|&child| self.expr(child).is_some())
     }
 
-    /// The node of `expr`, which is a child of `parent`.
-    pub fn operand(&self, parent: NodeId, expr: &syn::Expr) -> Option<NodeId> {
-        self.operands(parent).find(|&child| {
-            self.expr(child)
-                .is_some_and(|found| std::ptr::eq(found, expr))
-        })
-    }
-
     /// The macro call that `node` is, or consists of.
     pub fn call(&self, node: NodeId) -> Option<&'a Call<'a>> {
         match self.syntax(node) {

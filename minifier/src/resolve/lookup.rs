@@ -2,7 +2,8 @@
 
 use super::scopes::{Import, ROOT};
 use super::{ForeignPath, ITEM_SPACES, Role, ScopeId, Scopes, Space, SymbolId, Targets};
-use crate::options::Edition;
+use crate::options::{Edition, Level};
+use crate::settings::Settings;
 use crate::standard_library;
 use crate::token::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -82,7 +83,7 @@ pub(super) struct ImportPath {
 
 pub(super) struct Lookup<'s> {
     pub all: &'s Scopes,
-    pub edition: Option<Edition>,
+    pub settings: &'s Settings<'s>,
     pub glob_targets: FxHashMap<SymbolId, Targets>,
     imports: FxHashMap<SymbolId, Rc<ImportPath>>,
     searches: FxHashMap<(ScopeId, Space, Name, bool), Rc<Found>>,
@@ -92,10 +93,10 @@ pub(super) struct Lookup<'s> {
 }
 
 impl<'s> Lookup<'s> {
-    pub fn new(all: &'s Scopes, edition: Option<Edition>) -> Self {
+    pub fn new(all: &'s Scopes, settings: &'s Settings<'s>) -> Self {
         let mut lookup = Self {
             all,
-            edition,
+            settings,
             glob_targets: FxHashMap::default(),
             imports: FxHashMap::default(),
             searches: FxHashMap::default(),
@@ -236,9 +237,9 @@ impl<'s> Lookup<'s> {
             return found.clone();
         }
         let mut found = Found::default();
-        let is_from_root = start != Start::Lexical && self.edition <= Some(Edition::E2015);
+        let is_from_root = start != Start::Lexical && self.settings.edition <= Some(Edition::E2015);
         let is_lexical = start == Start::Lexical
-            || (start == Start::Import && self.edition != Some(Edition::E2015));
+            || (start == Start::Import && self.settings.edition != Some(Edition::E2015));
         for outer in self.all.lexical_chain(scope).filter(|_| is_lexical) {
             self.search(outer, space, name, &mut found);
             if found.is_settled {
@@ -250,8 +251,9 @@ impl<'s> Lookup<'s> {
             let mut from_root = Found::default();
             self.search(ROOT, space, name, &mut from_root);
             // In a later edition the same path would name a crate.
-            found.is_open |=
-                self.edition.is_none() && found.entries.is_empty() && !from_root.entries.is_empty();
+            found.is_open |= self.settings.edition.is_none()
+                && found.entries.is_empty()
+                && !from_root.entries.is_empty();
             found.is_settled |= from_root.is_settled;
             found.absorb(&from_root);
         }
@@ -481,15 +483,18 @@ impl<'s> Lookup<'s> {
                     && targets.own.len() == 1
                     && targets.foreign.is_empty();
             }
-            for path in &targets.foreign {
+            for path in targets
+                .foreign
+                .iter()
+                .filter(|_| !self.is_beyond_globs(name, space))
+            {
                 match standard_library::module(path) {
                     Some(module) if module.contains_key(name.as_str()) && space != Space::Macro => {
                         through.add_foreign(path, name);
                         through.is_open = true;
                     }
                     Some(_) => {}
-                    None if standard_library::CRATES.contains(&name.as_str())
-                        || space == Space::Macro => {}
+                    None if space == Space::Macro => {}
                     // What else std has to glob are enums, whose variants are capitalised.
                     None if standard_library::is_rooted(path)
                         && path
@@ -505,6 +510,17 @@ impl<'s> Lookup<'s> {
             }
         }
         is_settled
+    }
+
+    /// Whether no foreign glob is taken to hide this name. For a crate that would be ambiguous, a
+    /// primitive type shines through a module of its name, and what other crates call `Vec` or
+    /// `String` differs only in ways that the compiler's check at -O2 would catch.
+    fn is_beyond_globs(&self, name: &Name, space: Space) -> bool {
+        let is_crate = standard_library::CRATES.contains(&name.as_str()) && name != "alloc"
+            || self.settings.crates.iter().any(|known| known == name);
+        let is_container = matches!(name.as_str(), "Vec" | "String" | "Option")
+            && self.settings.options.level >= Level::Typed;
+        space == Space::Type && (is_crate || is_container || standard_library::is_primitive(name))
     }
 
     fn add_definition(&self, symbol: SymbolId, name: &Name, found: &mut Found) {

@@ -205,10 +205,26 @@ pub(crate) fn resolve(
         ..Resolution::default()
     };
     let scopes = scopes::collect(index, table, &mut resolution.symbols);
-    let lookup = lookup::Lookup::new(&scopes, settings.edition);
+    let lookup = lookup::Lookup::new(&scopes, settings);
     walk::walk(file, index, table, lookup, &mut resolution);
     resolution.scopes = scopes;
     resolution
+}
+
+impl Resolution {
+    /// Whether the program may use a crate other than std's.
+    pub fn reaches_other_crates(&self) -> bool {
+        let mut imported = self
+            .import_targets
+            .values()
+            .flat_map(|targets| &targets.foreign);
+        imported.any(|path| path.is_empty())
+            || self.referents.iter().any(Referent::is_other_crate)
+            || self.symbols.iter().any(|symbol| {
+                symbol.role == Role::Crate
+                    && !crate::standard_library::CRATES.contains(&symbol.name.as_str())
+            })
+    }
 }
 
 impl Referent {

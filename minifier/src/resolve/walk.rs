@@ -135,15 +135,15 @@ impl Walker<'_> {
             }
         };
         self.under(attrs, |walker| {
-            drop(walker.declare(id(ident.span()), role, walker.is_conditional))
+            walker.declare(id(ident.span()), role, walker.is_conditional);
         });
     }
 
     fn declare_label(&mut self, label: Option<&syn::Label>) {
         self.tick();
-        label
-            .into_iter()
-            .for_each(|label| drop(self.declare(id(label.name.ident.span()), Role::Label, false)));
+        if let Some(label) = label {
+            self.declare(id(label.name.ident.span()), Role::Label, false);
+        }
     }
 
     /// Reads patterns with `patterns`, then brings their bindings into scope.
@@ -225,7 +225,7 @@ impl Walker<'_> {
         while let Some(Expr::Group(group)) = format {
             format = Some(&group.expr);
         }
-        let edition = self.lookup.edition;
+        let edition = self.lookup.settings.edition;
         let may_be_plain = known::formats_by_edition(name)
             && exprs.len() == position + 1
             && edition < Some(Edition::E2021);
@@ -269,7 +269,15 @@ impl<'a> Visit<'a> for Walker<'_> {
             syn::Item::Macro(_) => return,
             _ => None,
         };
-        self.with_generics(generics, |walker| visit::visit_item(walker, item));
+        self.with_generics(generics, |walker| {
+            if matches!(
+                item,
+                syn::Item::Enum(_) | syn::Item::Struct(_) | syn::Item::Union(_)
+            ) {
+                walker.use_in_derives(node);
+            }
+            visit::visit_item(walker, item);
+        });
     }
 
     fn visit_impl_item(&mut self, item: &'a syn::ImplItem) {

@@ -37,7 +37,17 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
                         .is_none_or(|owner| outer != program.names.symbols[owner].node)
                 })
                 .any(|outer| program.index.nodes[outer].is_conditional);
-            if is_stable
+            // Under a glob, `u8::` may start at a module.
+            let may_be_module = program.text(extent.end) == ":"
+                && standard_library::is_primitive(&full[0])
+                && program
+                    .names
+                    .scopes
+                    .scopes
+                    .iter()
+                    .any(|scope| !scope.globs.is_empty());
+            if !may_be_module
+                && is_stable
                 && !(is_conditional && full.len() > 1)
                 && extent.clone().map(|at| program.width(at)).sum::<usize>() > 2
             {

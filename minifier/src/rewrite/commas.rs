@@ -50,7 +50,7 @@ fn is_needless(program: &Program<'_>, comma: usize) -> bool {
                         .and_then(|call| call.standard())
                         .is_some_and(|(name, ..)| name == "vec")
         }
-        Syntax::Item(Item::Macro(_)) | Syntax::Opaque | Syntax::File(_) => false,
+        Syntax::Item(Item::Macro(_)) | Syntax::Opaque | Syntax::File => false,
         Syntax::Attribute(_) => {
             next == ")" && program.text(program.extent(node).start + 2) == "derive"
         }

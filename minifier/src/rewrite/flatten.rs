@@ -43,7 +43,7 @@ fn flatten(program: &Program<'_>, expr: NodeId) -> Option<Edit> {
             Some(without_braces())
         }
         Syntax::Stmt(Stmt::Expr(_, semicolon)) => {
-            let last = program.index.children(block).last();
+            let last = program.index.last_child(block);
             let is_terminated =
                 last.is_none_or(|last| program.text(program.extent(last).end - 1) == ";");
             let is_unit = tail.is_none_or(|tail| {

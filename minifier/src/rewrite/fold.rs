@@ -53,8 +53,7 @@ fn evaluate(program: &Program<'_>, node: NodeId, reach: usize) -> Option<(u128, 
         }
         Expr::Paren(_) => operands.next()??,
         Expr::Cast(_) => {
-            let target =
-                crate::facts::types::primitive(program, program.index.children(node).last()?)?;
+            let target = crate::facts::types::primitive(program, program.index.last_child(node)?)?;
             (operands.next()??.0, target.to_owned())
         }
         Expr::Binary(binary) => {

@@ -41,7 +41,7 @@ fn inline(program: &Program<'_>, item: NodeId, function: &syn::ItemFn) -> Option
         return None;
     };
     let callee = program.node_at(only.token);
-    let (call, body) = (program.parent(callee), program.index.children(item).last()?);
+    let (call, body) = (program.parent(callee), program.index.last_child(item)?);
     let is_called = matches!(program.expr(call), Some(Expr::Call(_)))
         && callee == call + 1
         && program.extent(callee).len() == 1;
@@ -78,6 +78,7 @@ fn inline(program: &Program<'_>, item: NodeId, function: &syn::ItemFn) -> Option
             "let"
         })
         .name(&name)
+        .named_after(program.token(program.names.symbols[parameter.variable].token))
         .text(":")
         .copy(program, program.extent(parameter.ty));
         code = code
@@ -98,7 +99,10 @@ fn inline(program: &Program<'_>, item: NodeId, function: &syn::ItemFn) -> Option
         .filter(is_declared_in_body)
         .filter(|&variable| seen.insert(variable))
     {
-        substitution.make_unique(variable)?;
+        // A capitalised name that may be a foreign variant stays; no argument is called that.
+        if !program.is_maybe_variant(variable) {
+            substitution.make_unique(variable)?;
+        }
     }
 
     let mut inside = substitution.finish();
@@ -275,7 +279,8 @@ fn replacement(
         || !all.iter().any(is_shared_with);
     (is_steady
         && !scoping::is_captured(program, argument, declared)
-        && !crate::token::is_keyword(&name))
+        && !crate::token::is_keyword(&name)
+        && !name.starts_with(char::is_uppercase))
     .then_some(())?;
     let ty = types::unaliased(program, ty);
     match (borrow, program.syntax(ty)) {

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A glob over one foreign module, in the root module.
 pub(crate) struct Candidate {
+    pub module: ForeignPath,
     pub edit: Edit,
     /// The list of std's names proves that it hides nothing and brings in no new trait.
     pub is_proven: bool,
@@ -186,6 +187,7 @@ fn candidate(program: &Program<'_>, module: &ForeignPath, through: &Through) -> 
         .map(|&leaf| &program.names.symbols[leaf].name)
         .chain(through.qualifiers.iter().map(|(_, name)| name));
     Some(Candidate {
+        module: module.clone(),
         edit,
         is_proven: is_proven(program, module, &names.collect()),
     })

@@ -2,8 +2,8 @@
 
 use crate::edit::{Code, Edit, Edits};
 use crate::facts::effects::{self, Temporaries};
-use crate::facts::scoping;
 use crate::facts::statements::Let;
+use crate::facts::{scoping, types, values};
 use crate::program::Program;
 use crate::resolve::{Role, SymbolId};
 use crate::syntax::stream::id;
@@ -43,6 +43,8 @@ struct Run {
     names: FxHashSet<Name>,
     /// The earliest place at which one of its variables is used.
     first_use: Option<usize>,
+    /// The last value may hold a borrow that nothing needs. In a tuple it would last through the next.
+    would_prolong_borrow: bool,
 }
 
 /// The variables of a `let` that means the same as part of a tuple.
@@ -93,9 +95,32 @@ impl Run {
                 .any(|&variable| self.names.contains(&program.names.symbols[variable].name))
             && !effects::leaves_temporaries(program, last.value, Temporaries::Noisy)
             && !effects::extends_temporary(program, declaration.value)
+            && !self.would_prolong_borrow
     }
 
     fn push(&mut self, program: &Program<'_>, declaration: Let, variables: &[SymbolId]) {
+        let is_read = |&variable: &SymbolId| {
+            let is_read_at = |token: usize| {
+                !(program.text(token + 1) == "=" && !program.token(token + 1).joined)
+                    && !program.tree.reads(token.saturating_sub(2), &["_", "="])
+            };
+            !program.uses(variable).is_empty()
+                && (program
+                    .uses(variable)
+                    .iter()
+                    .all(|occurrence| is_read_at(occurrence.token))
+                    || types::holds_scalar(program, variable))
+        };
+        let may_borrow = || {
+            !values::is_arithmetic(program, declaration.value)
+                && (scoping::variables_in(program, declaration.value)
+                    .next()
+                    .is_some()
+                    || program
+                        .extent(declaration.value)
+                        .any(|at| program.text(at) == "self"))
+        };
+        self.would_prolong_borrow = !variables.iter().all(is_read) && may_borrow();
         self.lets.push(declaration);
         self.names.extend(
             variables

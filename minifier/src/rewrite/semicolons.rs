@@ -65,7 +65,8 @@ fn discarded(program: &Program<'_>, statement: NodeId) -> Option<NodeId> {
 fn is_needless(program: &Program<'_>, node: NodeId, statement: &Stmt) -> bool {
     let value = match statement {
         Stmt::Expr(Expr::Verbatim(tokens), _) => {
-            return tokens.is_empty() && program.tree.text_before(program.extent(node).start) == ";";
+            return tokens.is_empty()
+                && program.tree.text_before(program.extent(node).start) == ";";
         }
         Stmt::Expr(..) => node + 1,
         Stmt::Macro(_) => node,

@@ -202,8 +202,7 @@ fn is_elidable(program: &Program<'_>, item: NodeId, lifetime: SymbolId) -> bool 
     let inputs: Extent = program.tree.inside(id(signature.paren_token.span.join()));
     let end = program
         .index
-        .children(item)
-        .last()
+        .last_child(item)
         .map_or(inputs.end, |body| program.extent(body).start);
     let (in_inputs, elsewhere): (Vec<usize>, Vec<usize>) =
         uses.iter().partition(|token| inputs.contains(token));

@@ -24,7 +24,7 @@ fn inline(program: &Program<'_>, item: NodeId) -> Option<Edit> {
         .declared_by(item)
         .first()
         .filter(|&&symbol| program.is_alone(symbol))?;
-    let ty = program.index.children(item).last()?;
+    let ty = program.index.last_child(item)?;
     // Lifetimes, stated or not, take part in elision once they are in the open.
     let is_self_contained = matches!(
         program.syntax(ty),

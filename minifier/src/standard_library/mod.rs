@@ -46,7 +46,12 @@ pub(crate) fn is_rooted(path: &[Name]) -> bool {
 
 /// The module at a full path such as `std::io`, if it is one that is listed.
 pub(crate) fn module(path: &[Name]) -> Option<&'static Module> {
-    is_rooted(path).then(|| MODULES.get(path[1..].join("::").as_str()))?
+    let listed = || {
+        path[1..]
+            .iter()
+            .fold("std".to_owned(), |parent, name| parent + "::" + name)
+    };
+    is_rooted(path).then(|| MODULES.get(listed().as_str()))?
 }
 
 /// Whether importing this full path might bring a trait's methods into scope.

@@ -56,9 +56,7 @@ pub(crate) fn index<'a>(
     };
     builder.index.nodes.reserve(builder.table.len());
     builder.offer_macros(&file.items);
-    builder.node(Syntax::File(file), |builder| {
-        visit::visit_file(builder, file)
-    });
+    builder.node(Syntax::File, |builder| visit::visit_file(builder, file));
     builder.index.macros = builder.expander.findings;
     builder.index
 }
@@ -259,7 +257,7 @@ macro_rules! edges {
 }
 
 impl<'a> Visit<'a> for Builder<'a, '_> {
-    nodes!(visit_variant: Variant, visit_field: Field, visit_generics: Generics, visit_stmt: Stmt, visit_arm: Arm);
+    nodes!(visit_variant: Variant, visit_field: Field,  visit_generics: Generics, visit_stmt: Stmt, visit_arm: Arm);
     nodes_or_verbatim!(visit_expr: Expr, visit_pat: Pat, visit_type: Type);
     items!(visit_item: Item, visit_impl_item: ImplItem, visit_trait_item: TraitItem, visit_foreign_item: ForeignItem);
     edges! {

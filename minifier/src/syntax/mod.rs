@@ -16,15 +16,15 @@ use crate::token::Extent;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use syn::{
-    Arm, Attribute, Block, Expr, Field, File, ForeignItem, Generics, ImplItem, Item, Macro, Pat,
-    Stmt, TraitItem, Type, Variant,
+    Arm, Attribute, Block, Expr, ForeignItem, Generics, ImplItem, Item, Macro, Pat, Stmt,
+    TraitItem, Type, Variant,
 };
 
 pub(crate) type NodeId = usize;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Syntax<'a> {
-    File(&'a File),
+    File,
     Item(&'a Item),
     ImplItem(&'a ImplItem),
     TraitItem(&'a TraitItem),
@@ -32,7 +32,7 @@ pub(crate) enum Syntax<'a> {
     /// An item that is a procedural macro's input, or that syn does not model. It has no children.
     Opaque,
     Variant(&'a Variant),
-    Field(&'a Field),
+    Field(&'a syn::Field),
     Generics(&'a Generics),
     Attribute(&'a Attribute),
     Block(&'a Block),
@@ -116,6 +116,13 @@ impl<'a> Index<'a> {
         std::iter::successors(within(node + 1), move |&child| {
             within(self.subtree(child).end)
         })
+    }
+
+    pub fn last_child(&self, node: NodeId) -> Option<NodeId> {
+        let last = self.subtree(node).end - 1;
+        self.ancestors(last)
+            .take_while(|&inner| inner != node)
+            .last()
     }
 
     /// The node of an `Item`, `ImplItem`, `TraitItem` or `ForeignItem` that is not opaque.

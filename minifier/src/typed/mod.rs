@@ -1,13 +1,187 @@
-use crate::{
-    bundle::Bundle, details::Ledger, error::Error, program::ParseError, settings::Settings,
-    token::Token,
-};
-pub(crate) const PASSES: [&str; 2] = ["annotations", "members"];
+//! -O2: the rewrites that need types, with the installed rustc as the judge.
+
+mod candidates;
+mod judge;
+mod members;
+mod mir;
+mod oracle;
+
+use crate::bundle::Bundle;
+use crate::details::Ledger;
+use crate::error::Error;
+use crate::program::{self, ParseError};
+use crate::rounds::{self, Goal};
+use crate::settings::Settings;
+use crate::source::Sources;
+use crate::token::Token;
+use judge::Judge;
+use members::Members;
+use oracle::Oracle;
+
+/// The names for `--skip` and `--stats`.
+pub(crate) const PASSES: [&str; 5] = [
+    "annotations",
+    "derives",
+    "unused-imports",
+    "unit-semicolons",
+    "members",
+];
+
+/// Up to this many tokens a compile is so quick that every candidate gets its turn.
+pub(crate) const FULLY_JUDGED: usize = 4_000;
+
+/// The inner error is for input that rustc takes and syn does not.
 pub(crate) fn shrink(
-    tokens: &[Token],
-    _bundle: &Bundle,
+    input: &[Token],
+    bundle: &Bundle,
     settings: &Settings<'_>,
+    sources: &Sources,
     ledger: &mut Ledger,
 ) -> Result<Result<Vec<Token>, ParseError>, Error> {
-    Ok(crate::pipeline::finish(tokens.to_vec(), settings, ledger))
+    let mut oracle = Oracle::new(bundle, settings)?;
+    let untouched = ledger.clone();
+    let prepared =
+        match rounds::rewrite(input.to_vec(), settings, Goal::Prepare, ledger, |program| {
+            program.source().to_vec()
+        }) {
+            Ok(prepared) => prepared,
+            Err(error) => return Ok(Err(error)),
+        };
+    settings.announce("checking the input");
+    let baseline = oracle.accept(input, &prepared, sources)?;
+    let mut run = Run {
+        oracle: &oracle,
+        settings,
+        ledger,
+    };
+
+    // Each step back gives up what the one before could not get past the compiler.
+    let before_judging = run.ledger.clone();
+    if let Some(baseline) = baseline {
+        let judged = Judge::new(&oracle, settings, baseline).run(prepared.clone(), run.ledger)?;
+        if let Some(result) = run.with_members(&judged)? {
+            return Ok(Ok(result));
+        }
+        if let Some(result) = run.finish(judged)? {
+            return Ok(Ok(result));
+        }
+        *run.ledger = before_judging;
+        if let Some(result) = run.finish(prepared)? {
+            run.ledger.warn("the typed rewrites did not pass the compiler's check, so this is the result of -O1".to_owned());
+            return Ok(Ok(result));
+        }
+    }
+    *ledger = untouched;
+    ledger.warn("the result of -O1 did not pass the compiler's check, so this is the result of -O0; please report this".to_owned());
+    Ok(Ok(input.to_vec()))
+}
+
+struct Run<'r> {
+    oracle: &'r Oracle,
+    settings: &'r Settings<'r>,
+    ledger: &'r mut Ledger,
+}
+
+impl Run<'_> {
+    /// The rest of -O1, if its result compiles.
+    fn finish(&mut self, tokens: Vec<Token>) -> Result<Option<Vec<Token>>, Error> {
+        self.settings.announce("checking the result");
+        let Ok(result) = crate::pipeline::finish(tokens, self.settings, self.ledger) else {
+            return Ok(None);
+        };
+        Ok(self.oracle.errors(&result)?.is_empty().then_some(result))
+    }
+
+    fn rewritten(&mut self, tokens: Vec<Token>, goal: Goal) -> Option<Vec<Token>> {
+        rounds::rewrite(tokens, self.settings, goal, self.ledger, |program| {
+            program.source().to_vec()
+        })
+        .ok()
+    }
+
+    /// The finished program with its members shortened, if that passes every check.
+    fn with_members(&mut self, tokens: &[Token]) -> Result<Option<Vec<Token>>, Error> {
+        self.settings
+            .announce("following fields, methods and variants");
+        let Ok(found) = program::analyse(tokens, self.settings, |program| {
+            Members::find(program, self.oracle)
+        }) else {
+            return Ok(None);
+        };
+        let mut members = found?;
+        let before = self.ledger.clone();
+        for _ in 0..3 {
+            match self.attempt(tokens, &members)? {
+                Ok(result) => return Ok(Some(result)),
+                Err(suspects) => {
+                    *self.ledger = before.clone();
+                    if !members.give_up(&suspects) {
+                        break;
+                    }
+                }
+            }
+        }
+        self.ledger.warn("shortening fields, methods and variants did not pass the compiler's check, so they keep their names".to_owned());
+        Ok(None)
+    }
+
+    /// The inner error holds the words that the compiler complained about.
+    fn attempt(
+        &mut self,
+        tokens: &[Token],
+        members: &Members,
+    ) -> Result<Result<Vec<Token>, Vec<String>>, Error> {
+        // Once each member has a name of its own, going by spelling finds every unused method.
+        let distinct = members.with_distinct_names(tokens);
+        self.ledger.record("members", &distinct);
+        let Some(mut distinct) = self.rewritten(distinct, Goal::Prepare) else {
+            return Ok(Err(Vec::new()));
+        };
+        if distinct.len() <= FULLY_JUDGED
+            && let Some(baseline) = self.oracle.baseline(&distinct)?
+        {
+            let mut judge = Judge::new(self.oracle, self.settings, baseline);
+            distinct = if distinct.len() < tokens.len() {
+                judge.run(distinct, self.ledger)?
+            } else {
+                distinct
+            };
+            distinct = judge.finishing_touches(distinct, self.ledger)?;
+        }
+        let Some(distinct) = self.rewritten(distinct, Goal::Finish) else {
+            return Ok(Err(Vec::new()));
+        };
+        self.settings.announce("checking the result");
+        let shortened = program::analyse(&distinct, self.settings, |program| {
+            members.shortest(program)
+        });
+        let Ok(shortened) = shortened else {
+            return Ok(Err(Vec::new()));
+        };
+        let before = self.ledger.clone();
+        for (named, must_match) in [(&shortened.tokens, true), (&distinct, false)] {
+            *self.ledger = before.clone();
+            self.ledger.record("members", named);
+            self.ledger.fates.extend(members.fates(&distinct, named));
+            let Ok(result) = crate::pipeline::rename(named, self.settings, self.ledger) else {
+                continue;
+            };
+            let (errors, is_same) = oracle::both(
+                || self.oracle.errors(&result),
+                || {
+                    if must_match {
+                        shortened.reaches_the_same(&distinct, self.oracle)
+                    } else {
+                        Ok(true)
+                    }
+                },
+            );
+            match (errors?, is_same?) {
+                (errors, true) if errors.is_empty() => return Ok(Ok(result)),
+                (_, _) if !must_match => return self.oracle.errors(&distinct).map(Err),
+                _ => {}
+            }
+        }
+        Ok(Err(Vec::new()))
+    }
 }

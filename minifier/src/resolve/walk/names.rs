@@ -127,6 +127,16 @@ impl Walker<'_> {
         }
     }
 
+    /// A derive writes the type's name where the type's own generics are in scope.
+    pub(super) fn use_in_derives(&mut self, node: NodeId) {
+        let position = self.tick();
+        for &symbol in self.lookup.all.declared_by(node).iter().take(1) {
+            LOCAL_SPACES
+                .into_iter()
+                .for_each(|space| self.constrain(symbol, Constraint::UsedAt(space, position)));
+        }
+    }
+
     fn check_hidden_traits(&mut self, symbol: SymbolId) {
         let all = self.lookup.all;
         let hidden = self

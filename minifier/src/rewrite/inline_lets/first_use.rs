@@ -90,8 +90,7 @@ fn keeps_type(program: &Program<'_>, declaration: &Let, node: NodeId, is_result:
         .and_then(|&symbol| types::return_type(program, symbol));
     let cast = program
         .index
-        .children(value)
-        .last()
+        .last_child(value)
         .filter(|_| matches!(program.expr(value), Some(Expr::Cast(_))));
     returned
         .into_iter()
