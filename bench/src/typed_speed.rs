@@ -37,10 +37,12 @@ pub fn run(request: &Request) -> Result<bool> {
         Ok(command)
     })?;
 
+    let lines = program.lines().map(str::trim);
+    let code_lines = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
     let mut table = Table::new(
         &format!(
-            "-O2 on a program of {} lines",
-            grouped(program.lines().count())
+            "-O2 on a program of {} lines of code",
+            grouped(code_lines.count())
         ),
         ["Command", "Wall time", "In checks", "CPU time", "In checks"],
     );

@@ -100,3 +100,23 @@ fn help_has_examples_and_version_has_the_number() {
     let version = format!("halfkilo {}\n", env!("CARGO_PKG_VERSION"));
     assert_eq!(halfkilo("--version", "").text(), version);
 }
+
+#[test]
+fn bin_picks_a_binary_and_the_needed_crates_are_named() {
+    let manifest = r#"
+        package = { name = "pair", edition = "2021" }
+        dependencies = { fastrand = "2" }
+        bin = [{ name = "hello", path = "main.rs" }, { name = "dice", path = "dice.rs" }]"#;
+    let dice = "fn main(){fastrand::bool();}";
+    let folder = Folder::new()
+        .with("Cargo.toml", manifest)
+        .with("dice.rs", dice);
+    assert_eq!(folder.run(". --bin hello").text(), MINIFIED);
+    let run = folder.run(". --bin dice");
+    assert_eq!(run.stdout, dice);
+    assert_eq!(
+        run.stderr,
+        "note: the output needs these crates: fastrand\n"
+    );
+    assert_holds(&folder.run(".").failure(1), "--bin");
+}
