@@ -178,7 +178,7 @@ fn load_high_score() -> Option<usize> {
     let text: String = fs::read_to_string(DATA_FILE).unwrap_or_default();
     let saved: Option<usize> = text.replace(BYTE_ORDER_MARK, "").trim().parse().ok();
     if saved.is_none() {
-        // This fails if there is no file, or if it cannot be moved, and then nor can it be replaced.
+        // A failure loses nothing: a file that cannot be moved cannot be replaced either.
         _ = fs::rename(DATA_FILE, format!("{DATA_FILE}.{}", fastrand::u32(..)));
     }
     saved

@@ -14,7 +14,7 @@ use std::time::Duration;
 type Cell = usize;
 /// What a cell holds, as the terminal shows it: a background colour and a square of two columns.
 type Tile = &'static str;
-type Field = [Tile; WIDTH * HEIGHT];
+type Field = Vec<Tile>;
 
 const NOTHING: Tile = "\x1b[49m  ";
 const FLOOR: Tile = "\x1b[48;5;54m  ";
@@ -127,7 +127,7 @@ fn play_round(step_ticks: u32) -> usize {
 }
 
 fn empty_field() -> Field {
-    let mut field: Field = [BORDER; WIDTH * HEIGHT];
+    let mut field: Field = vec![BORDER; WIDTH * HEIGHT];
     for row in 1..HEIGHT - 1 {
         for column in 1..WIDTH - 1 {
             field[row * WIDTH + column] = FLOOR;
