@@ -6,7 +6,7 @@ use crate::macros::known::{self, Input};
 use crate::macros::spacing;
 use crate::options::Level;
 use crate::survey::Survey;
-use crate::token::{Kind, Token, Tree};
+use crate::token::{Extent, Kind, Token, Tree};
 
 pub(crate) fn strip(tokens: &mut Vec<Token>, level: Level) {
     let tree = Tree::new(tokens);
@@ -15,20 +15,45 @@ pub(crate) fn strip(tokens: &mut Vec<Token>, level: Level) {
         .map(|at| tokens[at].kind == Kind::Doc && !is_read[at])
         .collect();
     let mut relaxed = Vec::new();
+    // If a matcher spells a level, then levels in macros' input choose rules.
+    let matchers = spacing::definitions(&tree)
+        .into_values()
+        .flatten()
+        .flat_map(|rules| {
+            tree.children(rules)
+                .filter(|&at| tree.reads(tree.skip(at), &["=", ">"]))
+                .collect::<Vec<usize>>()
+        });
+    let matchers: Vec<Extent> = matchers
+        .map(|open| tree.inside(open))
+        .filter(|matcher| {
+            matcher
+                .clone()
+                .any(|at| matches!(tree.text(at), "deny" | "forbid" | "warn"))
+        })
+        .collect();
+    let is_matched = |at: usize| {
+        !matchers.is_empty()
+            && (is_read[at] || matchers.iter().any(|matcher| matcher.contains(&at)))
+    };
     for index in 0..tokens.len() {
         let Some(open) = tree
             .attribute_at(index)
-            .filter(|_| !tokens[index].space_matters)
+            .filter(|_| !tokens[index].space_matters && !is_matched(index))
         else {
             continue;
         };
         for meta in attributes::unwrapped(&tree, open) {
-            let wants_docs = || meta.clone().any(|at| tree.text(at) == "missing_docs");
+            let names = |lints: &[&str]| meta.clone().any(|at| lints.contains(&tree.text(at)));
             let is_error = matches!(tree.text(meta.start), "deny" | "forbid");
             let is_tripped = match tree.text(meta.start) {
-                "deny" | "forbid" => level > Level::Whitespace || wants_docs(),
+                // On one line, a block draws warnings that it did not on several.
+                "deny" | "forbid" => {
+                    level > Level::Whitespace
+                        || names(&["missing_docs", "warnings", "unused", "unused_braces"])
+                }
                 // Under `deny(warnings)` these are errors too.
-                "warn" | "expect" => wants_docs(),
+                "warn" | "expect" => names(&["missing_docs"]),
                 _ => false,
             };
             if is_tripped && is_error && meta.start == open + 1 && !is_read[index] {

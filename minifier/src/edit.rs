@@ -124,7 +124,7 @@ impl Edit {
         Self::default().delete(extent)
     }
 
-    /// An insertion claims nothing, so it is only for whole items at the end of a module.
+    /// An insertion claims nothing, so it is only for the end of a module or a statement.
     pub fn inserting(before: usize, code: Code) -> Self {
         Self::replacing(before..before, code)
     }
@@ -225,6 +225,7 @@ enum Claim {
 /// The edits accepted in one round.
 pub(crate) struct Edits {
     claims: Vec<Claim>,
+    is_deleted: Vec<bool>,
     changes: Vec<(Extent, Vec<Token>)>,
 }
 
@@ -232,6 +233,7 @@ impl Edits {
     pub fn new(length: usize) -> Self {
         Self {
             claims: vec![Claim::Free; length],
+            is_deleted: vec![false; length],
             changes: Vec::new(),
         }
     }
@@ -243,6 +245,11 @@ impl Edits {
 
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()
+    }
+
+    /// Whether a token goes with nothing in its place.
+    pub fn deletes(&self, token: usize) -> bool {
+        self.is_deleted[token]
     }
 
     /// Takes `edit` if it saves bytes and clashes with no edit taken before.
@@ -265,6 +272,7 @@ impl Edits {
         };
         for (extent, code) in edit.changes {
             self.claims[extent.clone()].fill(claim);
+            self.is_deleted[extent.clone()].fill(code.tokens.is_empty());
             self.changes.push((extent, code.tokens));
         }
         true

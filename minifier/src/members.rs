@@ -184,7 +184,7 @@ fn reason_to_keep(program: &Program<'_>, definition: &Definition, item: NodeId) 
     let is_public = is_in_public
         || (program.text(definition.start) == "pub" && program.text(definition.start + 1) != "(")
         || program.tree.text_before(definition.start) == "$vis";
-    let is_in_fragment = pins.has_outside_users && !program.settings.is_library;
+
     let has_attribute = |names: &[&str]| {
         program
             .metas(definition.node)
@@ -213,7 +213,7 @@ fn reason_to_keep(program: &Program<'_>, definition: &Definition, item: NodeId) 
         {
             Reason::Requested
         }
-        () if is_in_fragment => Reason::NoMain,
+        () if pins.is_fragment => Reason::NoMain,
         () if pins.has_outside_users && is_public => Reason::Public,
         () if pins.mentions.hides_code || pins.mentions.builds_names => Reason::Unseen,
         () if pins.mentions.names.contains(&name)
@@ -229,7 +229,7 @@ fn reason_to_keep(program: &Program<'_>, definition: &Definition, item: NodeId) 
         {
             Reason::Debug
         }
-        () if definition.sort != Sort::Field && program.survey.reflects_types => Reason::TypeName,
+        () if definition.sort != Sort::Field && pins.reflects_types => Reason::TypeName,
         () if name == "write_fmt" || has_attribute(&["no_mangle"]) => Reason::Linked,
         () if !can_mark || has_attribute(&["deprecated"]) => Reason::Unfollowed,
         () => return None,

@@ -3,13 +3,13 @@
 use crate::details::Ledger;
 use crate::edit::Edits;
 use crate::program::{self, ParseError, Program};
-use crate::rewrite::REWRITES;
+use crate::rewrite::{self, REWRITES};
 use crate::settings::Settings;
 use crate::token::Token;
 
 /// Each round parses the whole program. A large one gets fewer, which keeps the time linear; the
-/// first few find nearly all there is.
-const FEWEST: usize = 3;
+/// first finds nearly all there is.
+const FEWEST: usize = 1;
 const MOST: usize = 60;
 const TOKENS_OVER_ALL_ROUNDS: usize = 400_000;
 
@@ -80,5 +80,6 @@ fn one_round(
     if goal == Goal::Finish && (edits.is_empty() || is_time_short) {
         run(&mut edits, &|is_late| is_late);
     }
+    rewrite::keep_statements(program, &mut edits);
     (!edits.is_empty()).then(|| edits.apply(tokens))
 }

@@ -1,6 +1,9 @@
 //! What the stages after bundling need to know about a run.
 
 use crate::options::{Edition, Options};
+use crate::token::Name;
+use rustc_hash::FxHashSet;
+use std::sync::Mutex;
 
 pub(crate) struct Settings<'o> {
     pub options: &'o Options,
@@ -9,6 +12,8 @@ pub(crate) struct Settings<'o> {
     pub is_library: bool,
     /// The crates that the manifest names.
     pub crates: &'o [String],
+    /// The names that rewrites have made up so far.
+    pub placeholders: Mutex<FxHashSet<Name>>,
 }
 
 impl Settings<'_> {
@@ -18,6 +23,14 @@ impl Settings<'_> {
 
     pub fn is_at_least(&self, edition: Edition) -> bool {
         self.edition >= Some(edition)
+    }
+
+    pub fn is_placeholder(&self, name: &str) -> bool {
+        name.ends_with('_')
+            && self
+                .placeholders
+                .lock()
+                .is_ok_and(|made| made.contains(name))
     }
 
     pub fn announce(&self, step: &str) {

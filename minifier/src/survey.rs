@@ -1,5 +1,6 @@
 //! Facts about a whole program that its spelling alone shows. They hold at every level.
 
+use crate::number::Number;
 use crate::standard_library;
 use crate::token::{Kind, Name, Token, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,8 +26,9 @@ pub(crate) struct Survey {
     pub lacks_prelude: bool,
     /// The name after every `fn`.
     pub function_names: FxHashSet<Name>,
-    /// Every name in a `use` that does not start in std, and every name after an `as` in a `use`.
+    /// Every name that a `use` brings in, but for those that std has under that name.
     pub imported: FxHashSet<Name>,
+    pub imported_from_std: FxHashSet<Name>,
     /// From each name after an `as` in a `use` to the names before.
     pub aliases: FxHashMap<Name, Vec<Name>>,
 }
@@ -43,6 +45,7 @@ impl Survey {
                 "catch_unwind" | "set_hook" | "update_hook" | "panic_handler" | "PanicInfo"
                 | "PanicHookInfo" | "JoinError" => survey.catches_panics = true,
                 "downcast" | "downcast_ref" | "downcast_mut" => survey.catches_panics = true,
+                "is" => survey.catches_panics |= tree.reads(index + 1, &[":", ":", "<"]),
                 "should_panic" => survey.catches_panics |= tree.text(index + 1) != "]",
                 "type_name" | "type_name_of_val" => survey.reflects_types = true,
                 "Drop" => survey.implements_drop = true,
@@ -75,48 +78,53 @@ impl Survey {
     }
 
     fn note_import(&mut self, tree: &Tree<'_>, start: usize) {
-        let root = tree.text(start + if tree.text(start) == ":" { 2 } else { 0 });
-        let is_standard = standard_library::CRATES.contains(&root);
+        // The first segment of the current path, and of the paths that the open groups continue.
+        let mut root: Option<usize> = None;
+        let mut groups: Vec<Option<usize>> = Vec::new();
         for index in
             (start..tree.tokens.len()).take_while(|&at| !matches!(tree.text(at), ";" | "use"))
         {
             let token = &tree.tokens[index];
-            let is_alias = tree.text_before(index) == "as";
-            if is_alias {
-                self.aliases
-                    .entry(token.name())
-                    .or_default()
-                    .push(tree.tokens[index - 2].name());
-            }
-            let is_bare_original = tree.text(index + 1) == "as" && tree.text_before(index) != ":";
-            if token.is_name()
-                && (is_alias || !(is_standard || is_bare_original || is_in_std_path(tree, index)))
-            {
-                self.imported.insert(token.name());
+            match token.text.as_str() {
+                "{" => groups.push(root),
+                "}" => root = groups.pop().flatten(),
+                "," => root = groups.last().copied().flatten(),
+                _ if tree.text_before(index) == "as" => {
+                    self.aliases
+                        .entry(token.name())
+                        .or_default()
+                        .push(tree.tokens[index - 2].name());
+                    self.imported.insert(token.name());
+                }
+                _ if token.kind == Kind::Ident && !token.is("as") => {
+                    let is_standard =
+                        standard_library::CRATES.contains(&tree.text(*root.get_or_insert(index)));
+                    match tree.text(index + 1) {
+                        ":" | "as" => {}
+                        _ if is_standard => drop(self.imported_from_std.insert(token.name())),
+                        _ => drop(self.imported.insert(token.name())),
+                    }
+                }
+                _ => {}
             }
         }
     }
-}
-
-fn is_in_std_path(tree: &Tree<'_>, index: usize) -> bool {
-    index >= 3
-        && tree.text(index - 1) == ":"
-        && standard_library::CRATES.contains(&tree.text(index - 3))
 }
 
 /// Whether the brackets at `open` are an array type or a repeat whose length is not a small number.
 fn is_large_array(tree: &Tree<'_>, open: usize) -> bool {
     const SMALL: u128 = 512;
     let close = tree.partner(open);
-    let is_small = tree
-        .text(close - 1)
-        .parse::<u128>()
-        .is_ok_and(|length| length <= SMALL)
-        && tree.text(close - 2) == ";"
-        && tree.text(open + 1) != "[";
+    let is_small = || {
+        Number::parse(tree.text(close - 1))
+            .and_then(|length| length.integer())
+            .is_some_and(|length| length <= SMALL)
+            && tree.text(close - 2) == ";"
+            && tree.text(open + 1) != "["
+    };
     tree.text_before(open) != "!"
-        && !is_small
         && tree
             .children(tree.inside(open))
             .any(|at| tree.text(at) == ";")
+        && !is_small()
 }

@@ -53,8 +53,8 @@ pub(crate) fn is_variable_place(program: &Program<'_>, node: NodeId) -> bool {
 pub(crate) enum Temporaries {
     /// Those whose drop might show. The others can live longer with no harm.
     Noisy,
-    /// All that something could borrow from. None of these can be dropped sooner.
-    Any,
+    /// Those that the value could borrow from, which cannot be dropped sooner.
+    Borrowed,
 }
 
 /// Whether taking the value of `node` may leave a temporary until the end of the statement.
@@ -199,7 +199,7 @@ pub(crate) fn call_leaves_temporaries(
             | "debug_assert_eq" | "debug_assert_ne",
             _,
         ) => false,
-        ("format", _) if kind == Temporaries::Any => false,
+        ("format", _) if kind == Temporaries::Borrowed => false,
         (_, Input::Elements | Input::Literals) => {
             arguments.any(|argument| leaves_temporaries(program, argument, kind))
         }
@@ -336,7 +336,9 @@ fn is_loop_or_branch(program: &Program<'_>, statement: NodeId) -> bool {
 /// Whether a statement may never finish. A block with such a statement can have any type.
 pub(crate) fn may_diverge(program: &Program<'_>, statement: NodeId) -> bool {
     match program.syntax(statement) {
-        Syntax::Stmt(Stmt::Local(_) | Stmt::Item(_)) => false,
+        Syntax::Stmt(Stmt::Item(_)) => false,
+        _ if head_may_diverge(program, statement) => true,
+        Syntax::Stmt(Stmt::Local(_)) => false,
         Syntax::Stmt(Stmt::Macro(_)) => !is_unit(program, statement),
         _ => !program.operands(statement).all(|expr| {
             let is_simple = !matches!(
@@ -404,4 +406,56 @@ pub(crate) fn is_const_context(program: &Program<'_>, node: NodeId) -> bool {
         .ancestors(node)
         .find_map(verdict)
         .unwrap_or(true)
+}
+
+/// Whether a statement of type `()` may never finish because of a part that always runs.
+pub(crate) fn head_may_diverge(program: &Program<'_>, statement: NodeId) -> bool {
+    let Some(expr) = program.operands(statement).next() else {
+        return mentions_divergence(program, statement);
+    };
+    match program.expr(expr) {
+        Some(Expr::If(_) | Expr::While(_) | Expr::ForLoop(_) | Expr::Match(_)) => program
+            .operands(expr)
+            .take(1)
+            .any(|head| mentions_divergence(program, head)),
+        _ => mentions_divergence(program, expr),
+    }
+}
+
+fn mentions_divergence(program: &Program<'_>, node: NodeId) -> bool {
+    let never_returns = |at: usize| {
+        program
+            .own(at)
+            .filter(|&symbol| program.role(symbol) == Role::Function)
+            .and_then(|function| types::return_type(program, function))
+            .is_some_and(|ty| matches!(program.syntax(ty), Syntax::Type(syn::Type::Never(_))))
+    };
+    let diverges = |at: usize| {
+        matches!(
+            program.text(at),
+            "return"
+                | "break"
+                | "continue"
+                | "loop"
+                | "panic"
+                | "unreachable"
+                | "todo"
+                | "unimplemented"
+                | "exit"
+                | "abort"
+        ) || never_returns(at)
+    };
+    // In a branch, a jump leaves the other branches to finish.
+    let has_branches = program
+        .extent(node)
+        .any(|at| matches!(program.text(at), "if" | "match" | "|"));
+    !has_branches && program.extent(node).any(diverges)
+}
+
+/// `a = b` or `a += b` and the like.
+pub(crate) fn is_assignment(program: &Program<'_>, node: NodeId) -> bool {
+    match program.expr(node) {
+        Some(Expr::Binary(binary)) => of_operator(&binary.op) == Precedence::Assign,
+        expr => matches!(expr, Some(Expr::Assign(_))),
+    }
 }

@@ -14,11 +14,18 @@ pub(crate) struct Leaf {
     pub path: Vec<usize>,
     pub alias: Option<usize>,
     pub is_global: bool,
+    /// `::{self}`, which in edition 2015 is the crate.
+    is_root: bool,
 }
 
 impl Leaf {
     pub fn of(program: &Program<'_>, symbol: SymbolId) -> Option<Self> {
         let import = program.names.scopes.entries.get(symbol)?.import.as_ref()?;
+        let is_root = import.is_global
+            && import
+                .path
+                .first()
+                .is_some_and(|(first, _)| first == "self");
         let mut path: Vec<usize> = import.path.iter().map(|(_, token)| *token).collect();
         path.extend(
             (import.ends_in_self || program.role(symbol) == Role::Glob)
@@ -28,6 +35,7 @@ impl Leaf {
             path,
             alias: import.is_renamed.then_some(import.leaf.end - 1),
             is_global: import.is_global,
+            is_root,
         })
     }
 }
@@ -68,9 +76,11 @@ pub(crate) fn retaining(
 pub(crate) fn tree(program: &Program<'_>, leaves: &[&Leaf]) -> Code {
     let (global, relative): (Vec<&Leaf>, Vec<&Leaf>) =
         leaves.iter().partition(|leaf| leaf.is_global);
-    let global = branches(program, &global, 0)
-        .into_iter()
-        .map(|branch| Code::new("::").then(branch));
+    let mut global = match global.iter().any(|leaf| leaf.is_root) {
+        true => vec![grouped(branches(program, &global, 0))],
+        false => branches(program, &global, 0),
+    };
+    let global = global.drain(..).map(|branch| Code::new("::").then(branch));
     grouped(global.chain(branches(program, &relative, 0)).collect())
 }
 

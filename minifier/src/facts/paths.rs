@@ -1,9 +1,10 @@
 //! Paths that lead out of the program.
 
 use super::scoping;
+use crate::edit::{Code, Edit};
 use crate::options::Edition;
 use crate::program::Program;
-use crate::resolve::{Role, ScopeId};
+use crate::resolve::{ForeignPath, Role, ScopeId};
 use crate::standard_library;
 use crate::syntax::{NodeId, Syntax};
 use crate::token::{Extent, Name};
@@ -48,7 +49,7 @@ pub(crate) struct Reference {
     pub module: ScopeId,
     pub node: NodeId,
     /// For each segment that `use` could import: the tokens up to it, and its full path.
-    pub prefixes: Vec<(Extent, crate::resolve::ForeignPath)>,
+    pub prefixes: Vec<(Extent, ForeignPath)>,
     pub is_macro: bool,
 }
 
@@ -68,13 +69,17 @@ pub(crate) fn references<'p>(program: &'p Program<'_>) -> impl Iterator<Item = R
         let mut end = start + 1;
         while let Some(full) = program.foreign(end - 1) {
             let name = full.last()?;
-            let is_type = name.starts_with(char::is_uppercase)
+            let is_std_leaf = full.len() > 1
+                && standard_library::is_rooted(full)
+                && standard_library::module(full).is_none();
+            let is_type = is_std_leaf
+                || name.starts_with(char::is_uppercase)
                 || (full.len() == 1 && standard_library::is_primitive(name));
             // Outside std, a name in lower case may be a type too, whose members cannot be imported.
             let is_importable = prefixes.is_empty()
                 || standard_library::is_rooted(full)
                 || full.len() <= 2
-                || (is_type && name.contains(char::is_lowercase));
+                || (name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase));
             if !is_importable {
                 break;
             }
@@ -100,18 +105,13 @@ pub(crate) fn references<'p>(program: &'p Program<'_>) -> impl Iterator<Item = R
 }
 
 /// Adds `code` to a module as its last item.
-pub(crate) fn appended(
-    program: &Program<'_>,
-    module: ScopeId,
-    code: crate::edit::Code,
-) -> Option<crate::edit::Edit> {
+pub(crate) fn appended(program: &Program<'_>, module: ScopeId, code: Code) -> Option<Edit> {
     let node = program.names.symbols[program.names.scopes.scopes[module].owner?].node;
     let end = if module == 0 {
         program.table.source_len()
     } else {
         program.extent(node).end - 1
     };
-    program
-        .is_editable(node)
-        .then(|| crate::edit::Edit::inserting(end, code))
+    // The code that a fragment is pasted beside may have any name.
+    (program.is_editable(node) && !program.pins.is_fragment).then(|| Edit::inserting(end, code))
 }

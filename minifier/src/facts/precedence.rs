@@ -242,6 +242,25 @@ pub(crate) fn needs_parentheses(program: &Program<'_>, node: NodeId, shape: Shap
         || (after == "else"
             && (shape.ends_with_brace || matches!(precedence, Precedence::And | Precedence::Or)))
         || breaks_surroundings(program, node, shape)
+        || (shape.has_loose_brace && is_wrapped_in_condition(program, node))
+}
+
+/// Parentheses or braces further out may go in the same round, so nothing can count on them.
+fn is_wrapped_in_condition(program: &Program<'_>, node: NodeId) -> bool {
+    let may_go = |inner: NodeId| match program.syntax(program.parent(inner)) {
+        Syntax::Expr(Expr::Paren(_) | Expr::Block(_)) | Syntax::Stmt(Stmt::Expr(_, None)) => true,
+        Syntax::Block(block) => block.stmts.len() == 1,
+        _ => is_exposed(program, inner),
+    };
+    let top = program
+        .index
+        .ancestors(node)
+        .find(|&inner| !may_go(inner))
+        .unwrap_or(node);
+    matches!(
+        program.expr(program.parent(top)),
+        Some(Expr::If(_) | Expr::While(_) | Expr::Match(_) | Expr::ForLoop(_))
+    ) && program.operands(program.parent(top)).next() == Some(top)
 }
 
 /// Statements and conditions restrict how the expressions at their edges begin and end.
@@ -276,17 +295,7 @@ fn breaks_surroundings(program: &Program<'_>, node: NodeId, shape: Shape) -> boo
 /// Puts `code` in the place of the expression `node`, in parentheses if it needs them there.
 pub(crate) fn replace(program: &Program<'_>, node: NodeId, code: Code, shape: Shape) -> Edit {
     let extent = program.extent(node);
-    // Parentheses further out may go in the same round, so a loose brace cannot count on them.
-    let is_in_condition = || {
-        program
-            .index
-            .ancestors(node)
-            .skip(1)
-            .take_while(|&outer| program.expr(outer).is_some())
-            .any(|outer| program.expr(outer).is_some_and(is_block_like))
-    };
-    let is_wrapped =
-        needs_parentheses(program, node, shape) || (shape.has_loose_brace && is_in_condition());
+    let is_wrapped = needs_parentheses(program, node, shape);
     Edit::replacing(
         extent.clone(),
         if is_wrapped {

@@ -61,3 +61,17 @@ pub(crate) fn following(program: &Program<'_>, statement: NodeId) -> Option<Node
         .contains(&next)
         .then_some(next)
 }
+
+/// Whether a statement is not its block's last under any `cfg`, whatever macros expand to.
+pub(crate) fn is_surely_followed(program: &Program<'_>, statement: NodeId) -> bool {
+    let may_vanish = |next: NodeId| {
+        let extent = program.extent(next);
+        program.text(extent.start) == "#"
+            || (program.call(next).is_some() && program.text(extent.end - 1) != ";")
+    };
+    std::iter::successors(following(program, statement), |&next| {
+        following(program, next)
+    })
+    .take(8)
+    .any(|next| !may_vanish(next))
+}

@@ -2,6 +2,7 @@
 //! format strings.
 
 use super::precedence::{self, Precedence, Shape};
+use super::scoping;
 use super::values::{self, Constant};
 use crate::edit::{Code, Edit};
 use crate::literal::{self, Flavor};
@@ -187,12 +188,8 @@ fn constant_at(
     // A string alone in `panic!` would become a format string.
     (is_plain_path && !program.is_format_string_position(node)).then_some(())?;
     // Lengths and generic arguments have their type from their place.
-    let is_length = program.tree.text_before(extent.start) == ";"
-        && matches!(
-            program.syntax(holder),
-            Syntax::Type(_) | Syntax::Call(_) | Syntax::Expr(Expr::Repeat(_))
-        );
-    let has_suffix = !is_length && !matches!(program.syntax(node), Syntax::Type(_));
+    let has_suffix =
+        !values::is_length(program, node) && !matches!(program.syntax(node), Syntax::Type(_));
     let code = constant.code(program, has_suffix);
     // rustc will show most suffixes to be needless.
     let suffix = constant
@@ -239,13 +236,28 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
         }
         // Anywhere else a borrow of the reference itself would not live long enough.
         Some(Expr::Call(_) | Expr::MethodCall(_) | Expr::ForLoop(_))
-            if !is_base && !values::is_cast(program, node) =>
+            if !is_base
+                && !values::is_cast(program, node)
+                && (!is_mutable || is_last_mention(program, node)) =>
         {
             let code = Code::new(if is_mutable { "&mut" } else { "&" }).then(bare);
             precedence::replace(program, node, code, Shape::simple(Precedence::Prefix))
         }
         _ => return None,
     })
+}
+
+/// A written `&mut` starts at once, where a reborrow waits for the arguments after it.
+fn is_last_mention(program: &Program<'_>, argument: NodeId) -> bool {
+    let (extent, call) = (program.extent(argument), program.parent(argument));
+    matches!(program.expr(call), Some(Expr::ForLoop(_)))
+        || program
+            .operands(call)
+            .filter(|&later| later > argument)
+            .all(|later| {
+                !scoping::variables_in(program, later)
+                    .any(|used| program.own(extent.start) == Some(used))
+            })
 }
 
 /// Methods of std's collections that take `&self` or `&mut self`, and that no reference has itself.

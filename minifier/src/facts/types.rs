@@ -244,7 +244,7 @@ pub(crate) fn value_drops_quietly(program: &Program<'_>, node: NodeId) -> bool {
 /// Methods of std whose result is plain data or a borrow, whatever they are called on.
 #[rustfmt::skip]
 const QUIET_METHODS: [&str; 30] = [
-    "as_bytes", "as_slice", "as_str", "bytes", "chars", "contains", "contains_key", "count",
+    "as_bytes", "as_slice", "as_str", "char_indices", "chars", "contains", "contains_key", "count",
     "ends_with", "first", "is_empty", "is_err", "is_none", "is_ok", "is_some", "iter", "iter_mut",
     "len", "position", "split_whitespace", "sqrt", "starts_with", "to_lowercase", "to_string",
     "to_uppercase", "trim", "trim_end", "trim_start", "abs", "pow",

@@ -50,7 +50,10 @@ impl Expander {
             return;
         }
         let tree = table.tree();
-        let parsed = rules::parse(&tree, definition + 1);
+        // With this attribute, the calls in the body mean other macros than they seem to.
+        let has_own_paths = (definition.saturating_sub(32)..definition)
+            .any(|at| tree.text(at) == "local_inner_macros");
+        let parsed = rules::parse(&tree, definition + 1).filter(|_| !has_own_paths);
         let findings = &mut self.findings;
         for rule in parsed.iter().flatten() {
             findings
@@ -97,6 +100,7 @@ impl Expander {
             edition: self.edition,
             compared: Vec::new(),
             fuel: self.fuel,
+            had_choice: false,
         };
         let attempts = rules.iter().map(|rule| {
             matcher

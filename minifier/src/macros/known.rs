@@ -43,7 +43,7 @@ pub(crate) fn standard(name: &str) -> Option<Input> {
             Input::Inert
         }
         "stringify" => Input::Quoted,
-        "include" | "cfg_select" => Input::Foreign,
+        "include" => Input::Foreign,
         _ => return None,
     })
 }
@@ -68,7 +68,11 @@ pub(crate) fn at(tree: &Tree<'_>, index: usize, survey: &Survey) -> Option<Input
     match name.as_str() {
         "asm" | "global_asm" | "naked_asm" | "offset_of" => Some(Input::Foreign),
         _ if !is_standard => None,
-        "addr_of" | "addr_of_mut" | "pin" if root != index => Some(Input::Expressions),
+        "addr_of" | "addr_of_mut" | "pin"
+            if root != index || survey.imported_from_std.contains(&name) =>
+        {
+            Some(Input::Expressions)
+        }
         _ => standard(&name),
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Matcher<'t> {
     pub compared: Vec<usize>,
     /// The steps left before the matcher gives up.
     pub fuel: usize,
+    /// A repetition took a round that rustc might have left to what follows, and cannot give it back.
+    pub had_choice: bool,
 }
 
 impl Matcher<'_> {
@@ -34,7 +36,11 @@ impl Matcher<'_> {
         input: Extent,
     ) -> Result<Option<Vec<Capture>>, Uncertain> {
         let mut captures = Captures::new();
+        self.had_choice = false;
         let matched = self.sequence(&rule.matcher, input, true, &mut captures)?;
+        if matched.is_none() && self.had_choice {
+            return Err(Uncertain);
+        }
         captures.sort_by_key(|(variable, _)| *variable);
         Ok(matched.map(|_| captures.into_iter().map(|(_, capture)| capture).collect()))
     }
@@ -123,6 +129,13 @@ impl Matcher<'_> {
             }
         }
         let before = captures.len();
+        let is_literal_round = |(round, _): &(Captures, usize)| {
+            round
+                .iter()
+                .all(|(_, capture)| matches!(capture, Capture::Many(list) if list.is_empty()))
+        };
+        self.had_choice |= rounds.last().is_some_and(is_literal_round)
+            && ((!whole && following.is_empty()) || !repetition.variables.is_empty());
         while rounds.len() >= repetition.at_least {
             if let Some(end) =
                 self.sequence(following, end_of(&rounds)..input.end, whole, captures)?

@@ -78,6 +78,24 @@ impl<'s> Scope<'s> {
         }
     }
 
+    /// Notes that `cfg` may end the scope of those definitions here.
+    pub fn doubt(&mut self, height: usize) {
+        let names: FxHashSet<&Name> = self.order[height..].iter().collect();
+        for name in names {
+            let count = self.order[height..]
+                .iter()
+                .filter(|defined| *defined == name)
+                .count();
+            self.textual
+                .get_mut(name)
+                .into_iter()
+                .flatten()
+                .rev()
+                .take(count)
+                .for_each(|definition| definition.is_conditional = true);
+        }
+    }
+
     /// The definitions of `name` in textual scope, and whether one is there under every `cfg`.
     pub fn textual(&self, name: &Name) -> (Vec<usize>, bool) {
         let mut found = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::allocate::{Case, Claim, Request};
 use crate::program::Program;
-use crate::resolve::{Constraint, Role, SymbolId};
+use crate::resolve::{Constraint, Role, Space, SymbolId};
 use crate::standard_library;
 use crate::token::Name;
 use crate::union_find::UnionFind;
@@ -123,6 +123,28 @@ fn add_claims(program: &Program<'_>, requests: &mut [Request]) {
             .for_each(|members| sets.join(scope, members));
     }
     let groups = sets.into_leaders();
+    // As a generic argument, a const parameter loses to any type of its name. So all types count as
+    // used at one imaginary place, at which every const parameter is visible.
+    const ARGUMENTS: u8 = u8::MAX;
+    for (symbol, declared) in names.symbols.iter().enumerate() {
+        let claims = &mut requests[program.pins.classes[symbol]].claims;
+        if declared.role == Role::ConstParameter {
+            claims.push(Claim::Stretch {
+                track: ARGUMENTS,
+                live: symbol as u32..=symbol as u32,
+                visible: 0..=0,
+            });
+        } else if all
+            .entries
+            .get(symbol)
+            .is_some_and(|entry| entry.spaces().contains(&Space::Type))
+        {
+            claims.push(Claim::UsedAt {
+                track: ARGUMENTS,
+                position: 0,
+            });
+        }
+    }
     for (symbol, constraint) in &names.constraints {
         requests[program.pins.classes[*symbol]]
             .claims

@@ -4,7 +4,7 @@ use crate::lexer::starts_identifier;
 use crate::resolve::{Resolution, Role, SymbolId};
 use crate::survey::Survey;
 use crate::syntax::{Index, Syntax};
-use crate::token::{Extent, Kind, Name, Token, Tree, normalize};
+use crate::token::{Extent, Kind, Name, Tree, normalize};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_ident::is_xid_continue;
 
@@ -15,10 +15,14 @@ pub(crate) struct Mentions {
     pub names: FxHashSet<Name>,
     /// The names in escaped macros that stand inside a function, and so can see its variables.
     pub local_names: FxHashSet<Name>,
+    /// The names that end a path. If one is a module, any of its items may be meant.
+    pub whole_modules: FxHashSet<Name>,
     /// Macros that may be called where no expansion can be seen.
     pub escaped: FxHashSet<SymbolId>,
-    /// A file that could not be bundled is part of the program.
+    /// Part of the program could not be bundled or resolved.
     pub hides_code: bool,
+    /// That part may see variables too.
+    pub hides_statements: bool,
     /// Opaque tokens may reach items that they do not name: by a glob, or by pasting words.
     pub builds_names: bool,
 }
@@ -31,7 +35,11 @@ impl Mentions {
         survey: &Survey,
         is_exported: impl Fn(SymbolId) -> bool,
     ) -> Self {
-        let mut mentions = Self::default();
+        let mut mentions = Self {
+            hides_code: names.is_incomplete,
+            hides_statements: names.is_incomplete,
+            ..Self::default()
+        };
         let mut macros: FxHashMap<&Name, Vec<SymbolId>> = FxHashMap::default();
         let mut pending: Vec<Name> = Vec::new();
         for (symbol, declared) in names
@@ -84,7 +92,8 @@ impl Mentions {
     fn add(&mut self, tree: &Tree<'_>, extent: Extent) -> Vec<Name> {
         for at in extent.clone() {
             let is_module_file = tree.text(at) == "mod" && tree.text(at + 2) == ";";
-            self.hides_code |= is_module_file || tree.reads(at, &["include", "!"]);
+            self.hides_statements |= tree.reads(at, &["include", "!"]);
+            self.hides_code |= is_module_file || self.hides_statements;
             let is_glob = tree.text(at) == "*"
                 && matches!(tree.text(at + 1), ";" | "," | "}")
                 && matches!(tree.text_before(at), ":" | "," | "{");
@@ -100,17 +109,28 @@ impl Mentions {
             let pastes = tree.reads(at, &["[", "<"]) && tree.text(tree.partner(at) - 1) == ">";
             self.builds_names |= (is_glob && !from_std()) || pastes;
         }
+        // serde's `with = "module"` reaches into the module.
+        let ends_path = |&at: &usize| {
+            tree.text(at + 1) != ":" && tree.text_before(at) != "mod" && tree.text_before(at) != "."
+        };
+        self.whole_modules.extend(
+            extent
+                .clone()
+                .filter(ends_path)
+                .filter_map(|at| words(tree, at).pop()),
+        );
         self.extents.push(extent.clone());
         // The names of metavariables refer to nothing outside their rule.
         extent
             .filter(|&at| tree.text_before(at) != "$")
-            .flat_map(|at| words(&tree.tokens[at]))
+            .flat_map(|at| words(tree, at))
             .collect()
     }
 }
 
 /// The names that a token of opaque input may refer to.
-pub(crate) fn words(token: &Token) -> Vec<Name> {
+pub(crate) fn words(tree: &Tree<'_>, at: usize) -> Vec<Name> {
+    let token = &tree.tokens[at];
     let split = |text: &str| -> Vec<Name> {
         let words = text.split(|character: char| !is_xid_continue(character));
         words
@@ -131,7 +151,8 @@ pub(crate) fn words(token: &Token) -> Vec<Name> {
                     pair.iter()
                         .all(|word| word.chars().all(char::is_alphabetic))
                 });
-            match value.contains('{') || is_prose {
+            let is_setting = tree.text_before(at) == "=" && tree.text(at.wrapping_sub(2)) != "doc";
+            match (value.contains('{') || is_prose) && !is_setting {
                 true => value
                     .split('{')
                     .skip(1)

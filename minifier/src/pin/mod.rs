@@ -10,8 +10,8 @@ use crate::settings::Settings;
 use crate::standard_library;
 use crate::survey::Survey;
 use crate::syntax::table::Table;
-use crate::syntax::{Index, Meaning, NodeId, Syntax};
-use crate::token::{Kind, Name, Tree};
+use crate::syntax::{Call, Index, Meaning, Node, NodeId, Syntax};
+use crate::token::{Extent, Kind, Name, Tree};
 use crate::union_find::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -72,7 +72,11 @@ pub(crate) struct Pins {
     pub is_spelled_out: Vec<bool>,
     /// Other code will be built on this file, so what is `pub` may be used from there.
     pub has_outside_users: bool,
+    /// It is neither a library nor has it a `main`.
+    pub is_fragment: bool,
     pub prints_debug: bool,
+    /// The full path of any type may be printed.
+    pub reflects_types: bool,
 }
 
 impl Pins {
@@ -86,6 +90,7 @@ struct Pinner<'p> {
     table: &'p Table,
     index: &'p Index<'p>,
     names: &'p Resolution,
+    settings: &'p Settings<'p>,
     pins: Pins,
 }
 
@@ -103,13 +108,16 @@ pub(crate) fn decide(
         mentions: Mentions::default(),
         is_spelled_out: vec![false; table.source_len()],
         has_outside_users: false,
+        is_fragment: false,
         prints_debug: false,
+        reflects_types: false,
     };
     let mut pinner = Pinner {
         tree: table.tree(),
         table,
         index,
         names,
+        settings,
         pins,
     };
     pinner.entry_points(settings);
@@ -141,6 +149,13 @@ fn classes(table: &Table, names: &Resolution) -> Vec<SymbolId> {
 
 impl Pinner<'_> {
     fn pin(&mut self, symbol: SymbolId, reason: Reason) {
+        // Nothing but the minifier knows a name that it made up.
+        if self
+            .settings
+            .is_placeholder(&self.names.symbols[symbol].name)
+        {
+            return;
+        }
         self.pins.reasons[self.pins.classes[symbol]].get_or_insert(reason);
     }
 
@@ -211,12 +226,19 @@ impl Pinner<'_> {
         let is_fragment =
             !is_library && mains.is_empty() && !hides_main && !self.has_attribute(0, &["no_main"]);
         self.pins.has_outside_users = is_library || is_fragment;
+        self.pins.is_fragment = is_fragment;
         if self.pins.has_outside_users {
             self.public_api();
         }
-        let top_level = (1..names.scopes.entries.len())
-            .filter(|&symbol| is_fragment && names.scopes.entries[symbol].scope == 0);
-        top_level.for_each(|symbol| self.pin_root(symbol, Reason::NoMain));
+        // A fragment may be pasted beside other code, or be a module that its parent looks into.
+        let all = &names.scopes;
+        let is_reachable = |entry: &crate::resolve::Entry| {
+            entry.scope == 0
+                || (all.scopes[entry.scope].module == entry.scope && entry.visible_in == 0)
+        };
+        let reachable = (1..all.entries.len())
+            .filter(|&symbol| is_fragment && is_reachable(&all.entries[symbol]));
+        reachable.for_each(|symbol| self.pin_root(symbol, Reason::NoMain));
     }
 
     fn public_api(&mut self) {
@@ -285,9 +307,11 @@ impl Pinner<'_> {
         let mentions = Mentions::gather(&self.tree, self.index, self.names, survey, is_exported);
         for (symbol, declared) in self.names.symbols.iter().enumerate() {
             let is_local = declared.role.is_local();
-            if mentions.hides_code || (mentions.builds_names && !is_local) {
+            if mentions.hides_statements
+                || ((mentions.hides_code || mentions.builds_names) && !is_local)
+            {
                 self.pin_root(symbol, Reason::Unseen);
-            } else if if is_local {
+            } else if if matches!(declared.role, Role::Variable | Role::Label) {
                 &mentions.local_names
             } else {
                 &mentions.names
@@ -296,6 +320,32 @@ impl Pinner<'_> {
             {
                 self.pin(symbol, Reason::Opaque);
             }
+        }
+        let all = &self.names.scopes;
+        let named = (0..all.entries.len()).filter(|&symbol| {
+            mentions
+                .whole_modules
+                .contains(&self.names.symbols[symbol].name)
+        });
+        let modules = named.flat_map(|symbol| {
+            self.names
+                .import_targets
+                .get(&symbol)
+                .map_or(vec![symbol], |targets| targets.own.clone())
+        });
+        for scope in modules
+            .filter(|&module| all.entries[module].role == Role::Module)
+            .filter_map(|module| all.entries[module].members)
+            .collect::<Vec<ScopeId>>()
+        {
+            let items = all.scopes[scope]
+                .names
+                .values()
+                .flatten()
+                .chain(&all.scopes[scope].globs);
+            items
+                .filter(|&&item| all.entries[item].visible_in != scope)
+                .for_each(|&item| self.pin_root(item, Reason::Opaque));
         }
         self.names
             .mentioned_locals
@@ -373,14 +423,26 @@ impl Pinner<'_> {
         let unknown = index
             .opaque
             .iter()
-            .filter(|opaque| opaque.is_unknown)
+            .filter(|opaque| {
+                opaque.is_unknown
+                    || opaque
+                        .extent
+                        .clone()
+                        .any(|at| self.table.tokens()[at].is("module_path"))
+            })
             .map(|opaque| opaque.node);
-        for node in asks_for_path.map(|call| call.node).chain(unknown) {
+        for node in asks_for_path
+            .map(|call| call.node)
+            .chain(unknown)
+            .collect::<Vec<NodeId>>()
+        {
             self.pin_modules_around(node, Reason::ModulePath);
         }
         self.pins.prints_debug = self.pins.has_outside_users
             || settings.options.keep_tests
             || self.can_print_debug(survey);
+        self.pins.reflects_types =
+            survey.reflects_types || (self.pins.prints_debug && self.may_print_marker());
         for (symbol, declared) in names
             .symbols
             .iter()
@@ -393,10 +455,74 @@ impl Pinner<'_> {
             {
                 self.pin(symbol, Reason::Debug);
             }
-            if survey.reflects_types && !matches!(declared.role, Role::Macro | Role::Import) {
+            // A function or a constant is in the path of the closures and types inside it.
+            let holds_types = || {
+                index.subtree(declared.node).skip(1).any(|inner| {
+                    matches!(
+                        index.nodes[inner].syntax,
+                        Syntax::Item(_)
+                            | Syntax::Opaque
+                            | Syntax::Expr(syn::Expr::Closure(_) | syn::Expr::Async(_))
+                    )
+                })
+            };
+            let is_in_paths = || match declared.role {
+                Role::Macro | Role::Import | Role::Alias => false,
+                Role::Const | Role::Static => holds_types(),
+                Role::Function => survey.reflects_types || holds_types(),
+                _ => true,
+            };
+            if self.pins.reflects_types && is_in_paths() {
                 self.pin(symbol, Reason::TypeName);
             }
         }
+    }
+
+    /// The `Debug` text of these two types holds the `type_name` of their argument.
+    fn may_print_marker(&self) -> bool {
+        let tree = &self.tree;
+        let has_marker = |mut extent: Extent| {
+            extent.any(|at| matches!(tree.text(at), "PhantomData" | "MaybeUninit"))
+        };
+        if !has_marker(0..self.table.len()) {
+            return false;
+        }
+        let is_debugging = |call: &&Call<'_>| {
+            call.standard().is_some_and(|(name, ..)| {
+                name == "dbg"
+                    || call
+                        .input
+                        .clone()
+                        .any(|at| tree.tokens[at].is_string() && tree.text(at).contains('?'))
+            })
+        };
+        let printed: FxHashSet<Name> = self
+            .index
+            .calls
+            .values()
+            .filter(is_debugging)
+            .flat_map(|call| call.input.clone())
+            .flat_map(|at| words(tree, at))
+            .collect();
+        let leads_to_marker = |(node, entry): (NodeId, &Node<'_>)| match entry.syntax {
+            Syntax::Item(syn::Item::Struct(_) | syn::Item::Enum(_)) => {
+                derives(tree, self.index, node, "Debug") && has_marker(entry.extent())
+            }
+            Syntax::Item(syn::Item::Type(_)) => has_marker(entry.extent()),
+            Syntax::Item(syn::Item::Use(_)) => entry
+                .extent()
+                .any(|at| tree.text(at + 1) == "as" && has_marker(at..at + 1)),
+            Syntax::Stmt(syn::Stmt::Local(_)) => {
+                has_marker(entry.extent())
+                    && self.index.nodes[node + 1]
+                        .extent()
+                        .any(|at| printed.contains(&tree.tokens[at].text))
+            }
+            _ => false,
+        };
+        printed.contains("PhantomData")
+            || printed.contains("MaybeUninit")
+            || self.index.nodes.iter().enumerate().any(leads_to_marker)
     }
 
     /// Whether any derived `Debug` text can get anywhere but into a panic that nothing catches.
@@ -420,9 +546,9 @@ impl Pinner<'_> {
                         && tree.text(at.saturating_sub(3)) != "std"
                 }
                 "dbg" | "Termination" | "include_str" => true,
-                "concat" => matches!(tree.text_before(at), "(" | ","),
-                "main" => tree.reads(at + 1, &["(", ")", "-"]),
-                word => word.starts_with("debug_") && tree.text_before(at) == ".",
+                "concat" => matches!(tree.text_before(at), "(" | "," | ":"),
+                "main" => tree.reads(at + 1, &["(", ")", "-"]) || tree.text_before(at) != "fn",
+                word => word.starts_with("debug_") && matches!(tree.text_before(at), "." | ":"),
             },
             _ => false,
         };
@@ -436,13 +562,14 @@ impl Pinner<'_> {
     fn resolver_doubts(&mut self) {
         let names = self.names;
         names
+            .hiders
+            .iter()
+            .for_each(|&symbol| self.pin_root(symbol, Reason::Ambiguous));
+        names
             .foreign_imports
             .iter()
             .for_each(|&symbol| self.pin(symbol, Reason::Foreign));
-        names
-            .trait_hiders
-            .iter()
-            .for_each(|&symbol| self.pin_root(symbol, Reason::Ambiguous));
+
         names
             .uncertain
             .iter()

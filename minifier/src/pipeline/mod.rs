@@ -16,6 +16,7 @@ use crate::source::Sources;
 use crate::syntax::depth;
 use crate::token::{Kind, Token};
 use crate::{comments, emit, lexer, members, names, raw_controls, typed};
+use std::sync::Mutex;
 
 /// Room for the deepest syntax that `depth` lets through. Only the part that is used costs memory.
 const STACK_SIZE: usize = if cfg!(target_pointer_width = "64") {
@@ -122,6 +123,7 @@ fn shrink(
         edition: bundle.edition,
         is_library: bundle.is_library,
         crates: &bundle.registry_crates,
+        placeholders: Mutex::default(),
     };
     let result = match options.level {
         Level::Typed => typed::shrink(&tokens, bundle, &settings, sources, ledger)?,

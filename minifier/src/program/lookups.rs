@@ -24,6 +24,7 @@ pub(super) struct Lookups {
     conditional_names: OnceCell<FxHashSet<Name>>,
     macro_names: OnceCell<FxHashSet<Name>>,
     uses_other_crates: OnceCell<bool>,
+    calls_unknown_macro: OnceCell<bool>,
 }
 
 impl Program<'_> {
@@ -94,9 +95,11 @@ impl Program<'_> {
         let mut candidates = (1..).map(|underscores| {
             smol_str::format_smolstr!("{first}{number:x}{}", "_".repeat(underscores))
         });
-        candidates
+        let name = candidates
             .find(|name| !self.is_spelled(name))
-            .filter(|_| self.settings.runs("names"))
+            .filter(|_| self.settings.runs("names"))?;
+        self.settings.placeholders.lock().ok()?.insert(name.clone());
+        Some(name)
     }
 
     pub fn fresh_name(&self, variable: SymbolId) -> Option<Name> {
@@ -204,6 +207,16 @@ impl Program<'_> {
             "format_args" => false,
             _ => !self.survey.catches_panics && !self.pins.has_outside_users,
         }
+    }
+
+    /// Whether a macro that cannot be seen is called. Its expansion may count on the imports around it.
+    pub fn calls_unknown_macro(&self) -> bool {
+        *self.lookups.calls_unknown_macro.get_or_init(|| {
+            self.index
+                .opaque
+                .iter()
+                .any(|opaque| opaque.is_unknown && self.call(opaque.node).is_some())
+        })
     }
 
     pub fn defines_macro(&self, name: &str) -> bool {

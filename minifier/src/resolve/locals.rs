@@ -32,6 +32,10 @@ impl Locals {
         self.stack.len()
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Binding> {
+        self.stack.iter()
+    }
+
     pub fn binding(&mut self, index: usize) -> &mut Binding {
         &mut self.stack[index]
     }

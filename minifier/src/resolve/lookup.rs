@@ -84,12 +84,16 @@ pub(super) struct ImportPath {
 pub(super) struct Lookup<'s> {
     pub all: &'s Scopes,
     pub settings: &'s Settings<'s>,
-    pub glob_targets: FxHashMap<SymbolId, Targets>,
+    pub glob_targets: FxHashMap<SymbolId, Rc<Targets>>,
+    /// Every name that some scope has, so that a search for any other can end early.
+    defined: FxHashSet<&'s Name>,
     imports: FxHashMap<SymbolId, Rc<ImportPath>>,
     searches: FxHashMap<(ScopeId, Space, Name, bool), Rc<Found>>,
     /// The imports being resolved, which must not find themselves, and the first that one ran into.
     resolving: Vec<SymbolId>,
     first_cut: usize,
+    /// The globs that searches may still follow. Webs of them under many `cfg`s have no other bound.
+    fuel: usize,
 }
 
 impl<'s> Lookup<'s> {
@@ -98,16 +102,27 @@ impl<'s> Lookup<'s> {
             all,
             settings,
             glob_targets: FxHashMap::default(),
+            defined: all
+                .scopes
+                .iter()
+                .flat_map(|scope| scope.names.keys())
+                .collect(),
             imports: FxHashMap::default(),
             searches: FxHashMap::default(),
             resolving: Vec::new(),
             first_cut: usize::MAX,
+            fuel: 1_000_000 + 200 * all.entries.len(),
         };
         // A glob's path can come through another glob. So one that is not found yet counts as
         // foreign only after all that can be found are.
         lookup.settle_globs(false);
         lookup.settle_globs(true);
         lookup
+    }
+
+    /// Whether a search was cut short, so that nothing found can be trusted.
+    pub fn gave_up(&self) -> bool {
+        self.fuel == 0
     }
 
     fn settle_globs(&mut self, with_foreign: bool) {
@@ -131,9 +146,9 @@ impl<'s> Lookup<'s> {
                     targets.foreign = vec![ForeignPath::default()];
                 }
                 targets.foreign.retain(|_| with_foreign);
-                has_changed |= self
+                has_changed |= *self
                     .glob_targets
-                    .insert(glob, targets.clone())
+                    .insert(glob, Rc::new(targets.clone()))
                     .unwrap_or_default()
                     != targets;
             }
@@ -227,6 +242,7 @@ impl<'s> Lookup<'s> {
         let mut modules = self.all.modules_around(scope);
         match name.as_str() {
             "crate" => return self.module(Some(ROOT)),
+            "self" if start == Start::Global => return self.module(Some(ROOT)),
             "self" => return self.module(modules.next()),
             "super" => return self.module(modules.nth(1)),
             _ => {}
@@ -329,7 +345,8 @@ impl<'s> Lookup<'s> {
                     }
                 }
                 None if all.entries[target].role == Role::Module => found.add_unknown(),
-                None => {}
+                // Under another `cfg` the name is a member, which keeps its spelling.
+                None => found.is_open |= previous.targets.own.len() > 1,
             }
         }
         for path in &previous.targets.foreign {
@@ -376,12 +393,12 @@ impl<'s> Lookup<'s> {
     }
 
     /// What the globs of `scope` would give if nothing in it had the name.
-    pub fn behind_explicit(&mut self, scope: ScopeId, name: &Name) -> Found {
+    pub fn behind_explicit(&mut self, scope: ScopeId, space: Space, name: &Name) -> Found {
         let mut found = Found::default();
         let viewer = self.all.scopes[scope].module;
         self.search_globs(
             scope,
-            Space::Type,
+            space,
             name,
             viewer,
             &mut found,
@@ -440,7 +457,12 @@ impl<'s> Lookup<'s> {
             is_settled |= is_certain && is_visible;
             hides_globs |= is_certain;
         }
-        if hides_globs || all.scopes[scope].globs.is_empty() || !visited.insert((scope, viewer)) {
+        let is_out_of_reach = !self.defined.contains(name) && self.is_beyond_globs(name, space);
+        if hides_globs
+            || is_out_of_reach
+            || all.scopes[scope].globs.is_empty()
+            || !visited.insert((scope, viewer))
+        {
             return is_settled;
         }
         self.search_globs(scope, space, name, viewer, found, visited)
@@ -463,8 +485,12 @@ impl<'s> Lookup<'s> {
             .unwrap_or(ROOT);
         let mut is_settled = false;
         for &glob in &all.scopes[scope].globs {
+            self.fuel = self.fuel.saturating_sub(1);
             let entry = &all.entries[glob];
-            if !all.is_inside(viewer, entry.visible_in) || self.resolving.last() == Some(&glob) {
+            if self.fuel == 0
+                || !all.is_inside(viewer, entry.visible_in)
+                || self.resolving.last() == Some(&glob)
+            {
                 continue;
             }
             let Some(targets) = self.glob_targets.get(&glob).cloned() else {
@@ -542,16 +568,35 @@ impl<'s> Lookup<'s> {
     }
 }
 
-/// Whether a foreign import that is found in `space` can be trusted to be there. It can where a
-/// wrong guess hides nothing of the program's own: for std's capitalised types.
+/// Whether a foreign import is sure to have a name in `space`, as far as std's list tells.
 fn is_usual_space(space: Space, imported: &Found) -> bool {
-    let is_std_type = |path: &ForeignPath| {
-        let name = path.last().map_or("", Name::as_str);
-        standard_library::is_rooted(path)
-            && name.starts_with(char::is_uppercase)
-            && name.contains(char::is_lowercase)
+    let is_there = |path: &ForeignPath| {
+        let Some((name, parent)) = path
+            .split_last()
+            .filter(|_| standard_library::is_rooted(path))
+        else {
+            return false;
+        };
+        let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+        let is_listed = standard_library::module(parent)
+            .is_some_and(|module| module.contains_key(name.as_str()));
+        match standard_library::module(path) {
+            // A module named like a primitive type does not hide that type.
+            Some(_) => space == Space::Type && !standard_library::is_primitive(name),
+            None if is_type => space == Space::Type,
+            // What is left in a module below the root are functions, constants and a few macros.
+            None => {
+                space == Space::Value
+                    && is_listed
+                    && parent.len() > 1
+                    && !matches!(
+                        name.as_str(),
+                        "addr_of" | "addr_of_mut" | "offset_of" | "pin" | "ready"
+                    )
+                    && !name.starts_with("c_")
+                    && !standard_library::is_primitive(name)
+            }
+        }
     };
-    space == Space::Type
-        && imported.targets.own.is_empty()
-        && imported.targets.foreign.iter().all(is_std_type)
+    imported.targets.own.is_empty() && imported.targets.foreign.iter().all(is_there)
 }

@@ -9,7 +9,7 @@ mod lookup;
 mod scopes;
 mod walk;
 
-pub(crate) use scopes::{ScopeId, Scopes};
+pub(crate) use scopes::{Entry, ScopeId, Scopes};
 
 use crate::settings::Settings;
 use crate::syntax::table::Table;
@@ -180,10 +180,12 @@ pub(crate) struct Resolution {
     pub foreign_imports: Vec<SymbolId>,
     /// Locals that opaque tokens may refer to.
     pub mentioned_locals: Vec<SymbolId>,
-    /// Items that hide a trait that a glob would otherwise bring into scope.
-    pub trait_hiders: Vec<SymbolId>,
+    /// Items whose effect is to hide what a glob would otherwise bring, and what they hide.
+    pub hiders: Vec<SymbolId>,
     /// Macro names for which the guess made before expansion was wrong.
     pub wrong_guesses: Vec<Name>,
+    /// The imports were too tangled to follow, so any name may mean anything.
+    pub is_incomplete: bool,
     /// What each import and glob leads to.
     pub import_targets: rustc_hash::FxHashMap<SymbolId, Targets>,
 }

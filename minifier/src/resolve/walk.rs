@@ -282,7 +282,7 @@ impl<'a> Visit<'a> for Walker<'_> {
 
     fn visit_impl_item(&mut self, item: &'a syn::ImplItem) {
         let generics = match item {
-            _ if self.index.item_node(item).is_none() => return,
+            _ if self.index.item_node(item).is_none() => return self.expose_generics(),
             syn::ImplItem::Fn(item) => Some(&item.sig.generics),
             syn::ImplItem::Type(item) => Some(&item.generics),
             _ => None,
@@ -292,7 +292,7 @@ impl<'a> Visit<'a> for Walker<'_> {
 
     fn visit_trait_item(&mut self, item: &'a syn::TraitItem) {
         let generics = match item {
-            _ if self.index.item_node(item).is_none() => return,
+            _ if self.index.item_node(item).is_none() => return self.expose_generics(),
             syn::TraitItem::Fn(item) => Some(&item.sig.generics),
             syn::TraitItem::Type(item) => Some(&item.generics),
             _ => None,
@@ -592,7 +592,7 @@ impl<'a> Visit<'a> for Walker<'_> {
             return;
         };
         match &call.meaning {
-            Meaning::Opaque => self.mention(call.input.clone()),
+            Meaning::Opaque => self.mention(call),
             Meaning::Standard {
                 name, arguments, ..
             } => {

@@ -81,7 +81,9 @@ fn alias(
     let (root, settings) = (&full[0], program.settings);
     let has_uniform_paths = settings.is_at_least(Edition::E2018);
     let import = |path: &str| Code::new("use").text(path).text("as").name(&name).text(";");
-    let is_unhidden = program.items_named(root) == 0 && !program.survey.lacks_prelude;
+    let is_unhidden = program.items_named(root) == 0
+        && !(program.calls_unknown_macro() && !program.names.maybe_defined.is_empty())
+        && !program.survey.lacks_prelude;
     let declaration = match &full[..] {
         [only] if is_macro => {
             // Through an import, these lose the edition of their caller or the place of their call.
@@ -92,7 +94,7 @@ fn alias(
                 );
             (is_plain && program.has_std_macro(only) && program.items_named("std") == 0).then(
                 || {
-                    import(&if has_uniform_paths {
+                    import(&if has_uniform_paths && is_unhidden {
                         only.to_string()
                     } else {
                         format!("std::{only}")

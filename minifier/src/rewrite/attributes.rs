@@ -36,7 +36,8 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
             .all(|meta| is_needless(program, meta))
         {
             edits.offer(program, Edit::deleting(extent));
-        } else if tree.reads(open + 1, &["derive", "("]) {
+            // In one list with `Copy`, `Clone` copies, and skips a field's own `clone`.
+        } else if tree.reads(open + 1, &["derive", "("]) && !program.defines_method("clone") {
             let close = tree.partner(open + 2);
             match earlier_derive.replace((program.parent(node), close)) {
                 Some((item, earlier))

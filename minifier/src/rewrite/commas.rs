@@ -51,6 +51,7 @@ fn is_needless(program: &Program<'_>, comma: usize) -> bool {
                         .is_some_and(|(name, ..)| name == "vec")
         }
         Syntax::Item(Item::Macro(_)) | Syntax::Opaque | Syntax::File => false,
+        Syntax::Item(Item::Use(_)) => next == "}",
         Syntax::Attribute(_) => {
             next == ")" && program.text(program.extent(node).start + 2) == "derive"
         }

@@ -87,7 +87,10 @@ fn flatten(program: &Program<'_>, expr: NodeId) -> Option<Edit> {
             let binds_value = is_assignment
                 || Let::at(program, holder)?.variable(program).is_some()
                 || !effects::is_place(program, tail?);
+            let prolongs_borrow = is_assignment
+                && effects::leaves_temporaries(program, tail?, effects::Temporaries::Noisy);
             (binds_value
+                && !prolongs_borrow
                 && !program.has_attributes(tail?)
                 && !program.has_attributes(holder + 1)
                 && value.start > extent.start + 1)

@@ -1,7 +1,7 @@
 //! Moves variables and literals from a format macro's arguments into its string.
 
 use crate::edit::{Code, Edit, Edits};
-use crate::facts::values;
+use crate::facts::{effects, scoping, values};
 use crate::literal::{self, Flavor};
 use crate::macros::format::{Argument, Format, Piece};
 use crate::macros::known::{self, Input};
@@ -38,7 +38,10 @@ fn shorten(program: &Program<'_>, node: NodeId) -> Option<Edit> {
         let is_blank_line = name.ends_with("ln") && program.text(token) == "\"\"";
         return is_blank_line.then(|| Edit::deleting(token - position..call.input.end));
     }
-    let mut format = program.format_at(token)?;
+    // At compile time, only `"{}"` with one argument can be formatted.
+    let mut format = program
+        .format_at(token)
+        .filter(|_| !effects::is_const_context(program, node))?;
     let old_excess = excess(&mut format, |name| {
         program.captured_by(token).any(|symbol| {
             program.names.symbols[symbol].name == *name && program.pins.reason(symbol).is_none()
@@ -65,7 +68,7 @@ fn shorten(program: &Program<'_>, node: NodeId) -> Option<Edit> {
             && uses * width < width + 1 + uses * usize::from(uses > 1)
             && values[index + 1..]
                 .iter()
-                .all(|&later| !crate::facts::scoping::holds_opaque(program, later))
+                .all(|&later| !scoping::holds_opaque(program, later))
         {
             let name = program.token(extent.start).name();
             new_excess += (uses * (name.len().saturating_sub(width))) as isize;

@@ -52,10 +52,12 @@ fn inline(program: &Program<'_>, item: NodeId, function: &syn::ItemFn) -> Option
     .then_some(())?;
     (is_plain(program, item, function, body)
         && is_outside_recursion(program, call, 4)
+        && !has_bounds_around(program, call)
         && scoping::can_move(program, item, call))
     .then_some(())?;
 
     let parameters = parameters(program, function, call)?;
+    (!could_trip_lint(program, symbol, call, body, &parameters)).then_some(())?;
     let mut substitution = Substitution::new(program);
     let mut code = Code::new("{");
     let mut annotations = 0;
@@ -169,6 +171,12 @@ fn is_plain(program: &Program<'_>, item: NodeId, function: &syn::ItemFn, body: N
         && (program.settings.is_at_least(Edition::E2024) || tail_is_quiet())
 }
 
+/// A bound such as `f64: From<T>` wins over the impls, also in code that never asked for it.
+fn has_bounds_around(program: &Program<'_>, node: NodeId) -> bool {
+    let has_bounds = |outer: NodeId| matches!(program.syntax(outer), Syntax::Item(Item::Fn(function)) if function.sig.generics.where_clause.is_some());
+    program.index.ancestors(node).any(has_bounds)
+}
+
 /// Whether `node` is in a function that no chain of calls leads back to.
 fn is_outside_recursion(program: &Program<'_>, node: NodeId, reach: usize) -> bool {
     let item = program
@@ -219,15 +227,10 @@ fn parameters(
             && arguments[position + 1..]
                 .iter()
                 .any(|&later| values::constant(program, later).is_none());
-        let may_trip_lint = !types::is_str_reference(program, ty)
-            && values::may_be_known(program, argument)
-            && program.uses(variable).iter().any(|occurrence| {
-                !occurrence.is_capture
-                    && values::could_trip_lint(program, program.node_at(occurrence.token))
-            });
         let is_safe = !is_read_later
-            && !may_trip_lint
-            && !effects::leaves_temporaries(program, argument, Temporaries::Any)
+            && ![Temporaries::Borrowed, Temporaries::Noisy]
+                .into_iter()
+                .any(|kind| effects::leaves_temporaries(program, argument, kind))
             && !scoping::holds_opaque(program, argument);
         is_safe.then_some(Parameter {
             variable,
@@ -243,6 +246,40 @@ fn parameters(
         .enumerate()
         .map(parameter)
         .collect()
+}
+
+/// Whether rustc could newly work out a number that goes in or comes out, and refuse the program
+/// for an overflow in code that never runs.
+fn could_trip_lint(
+    program: &Program<'_>,
+    function: SymbolId,
+    call: NodeId,
+    body: NodeId,
+    parameters: &[Parameter],
+) -> bool {
+    let may_hold_integer = |ty: NodeId| {
+        !types::is_str_reference(program, ty)
+            && !matches!(types::primitive(program, ty), Some("bool" | "f32" | "f64"))
+    };
+    let is_known = |parameter: &&Parameter| {
+        may_hold_integer(parameter.ty) && values::may_be_known(program, parameter.argument, &[])
+    };
+    let known: Vec<SymbolId> = parameters
+        .iter()
+        .filter(is_known)
+        .map(|parameter| parameter.variable)
+        .collect();
+    let mut uses = known
+        .iter()
+        .flat_map(|&variable| program.uses(variable))
+        .filter(|occurrence| !occurrence.is_capture);
+    let result = effects::tail(program, body)
+        .filter(|_| types::return_type(program, function).is_some_and(may_hold_integer));
+    uses.any(|occurrence| {
+        values::could_trip_lint(program, program.node_at(occurrence.token), &known)
+    }) || result.is_some_and(|tail| {
+        values::may_be_known(program, tail, &known) && values::could_trip_lint(program, call, &[])
+    })
 }
 
 /// What can stand for a parameter in the body, so that it needs no `let`.
@@ -276,7 +313,7 @@ fn replacement(
             && scoping::variables_in(program, other.argument).any(|used| used == variable)
     };
     let is_steady = (types::is_immutable(program, variable) && types::is_scalar(program, declared))
-        || !all.iter().any(is_shared_with);
+        || !(all.iter().any(is_shared_with) || program.is_spelled("unsafe"));
     (is_steady
         && !scoping::is_captured(program, argument, declared)
         && !crate::token::is_keyword(&name)

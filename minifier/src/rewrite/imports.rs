@@ -41,6 +41,7 @@ fn is_plain_foreign_import(program: &Program<'_>, symbol: SymbolId) -> bool {
     };
     let declared = &program.names.symbols[symbol];
     program.role(symbol) == Role::Import
+        && !program.calls_unknown_macro()
         && program.pins.reason(symbol) == Some(Reason::Foreign)
         && program.is_editable(declared.node)
         && program.is_only_of_its_class(symbol)

@@ -1,6 +1,7 @@
 //! Writes each number, string and character in its shortest form.
 
 use crate::edit::{Code, Edit, Edits};
+use crate::facts::values;
 use crate::literal;
 use crate::number::Number;
 use crate::program::Program;
@@ -19,6 +20,9 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
         let token = program.token(at);
         let shortest = match token.kind {
             _ if token.text.len() == 1 => None,
+            Kind::Literal if token.is_number() && values::is_length(program, node) => {
+                Number::parse(&token.text).map(|number| number.without_suffix().shortest())
+            }
             Kind::Literal if token.is_number() => {
                 Number::parse(&token.text).map(|number| number.shortest())
             }

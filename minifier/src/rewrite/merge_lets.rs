@@ -45,6 +45,8 @@ struct Run {
     first_use: Option<usize>,
     /// The last value may hold a borrow that nothing needs. In a tuple it would last through the next.
     would_prolong_borrow: bool,
+    /// A variable's drop may show. On an early exit it would come before a later value's temporaries.
+    holds_noisy: bool,
 }
 
 /// The variables of a `let` that means the same as part of a tuple.
@@ -81,6 +83,17 @@ fn variables(program: &Program<'_>, declaration: &Let) -> Option<Vec<SymbolId>> 
     parts.map(variable).collect()
 }
 
+/// Whether evaluating `value` may stop half way. A panic shows only in a `Drop` of the program's own.
+fn may_exit_visibly(program: &Program<'_>, value: NodeId) -> bool {
+    program.survey.implements_drop
+        || program.extent(value).any(|at| {
+            matches!(
+                program.text(at),
+                "?" | "return" | "break" | "continue" | "await" | "!"
+            )
+        })
+}
+
 impl Run {
     fn accepts(&self, program: &Program<'_>, declaration: &Let, variables: &[SymbolId]) -> bool {
         let Some(last) = self.lets.last() else {
@@ -96,6 +109,8 @@ impl Run {
             && !effects::leaves_temporaries(program, last.value, Temporaries::Noisy)
             && !effects::extends_temporary(program, declaration.value)
             && !self.would_prolong_borrow
+            && (!(self.holds_noisy && may_exit_visibly(program, declaration.value))
+                || !effects::leaves_temporaries(program, declaration.value, Temporaries::Noisy))
     }
 
     fn push(&mut self, program: &Program<'_>, declaration: Let, variables: &[SymbolId]) {
@@ -121,6 +136,9 @@ impl Run {
                         .any(|at| program.text(at) == "self"))
         };
         self.would_prolong_borrow = !variables.iter().all(is_read) && may_borrow();
+        self.holds_noisy |= !variables
+            .iter()
+            .all(|&variable| types::variable_drops_quietly(program, variable));
         self.lets.push(declaration);
         self.names.extend(
             variables

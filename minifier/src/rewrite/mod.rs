@@ -4,6 +4,7 @@ mod aliases;
 mod attributes;
 mod braces;
 mod commas;
+mod conditions;
 mod constants;
 mod dead_code;
 mod flatten;
@@ -23,11 +24,13 @@ mod returns;
 mod self_type;
 mod semicolons;
 mod signatures;
+mod tails;
 mod tests;
 mod type_aliases;
 mod visibility;
 
 pub(crate) use globs::candidates as glob_candidates;
+pub(crate) use tails::keep_statements;
 
 use crate::edit::Edits;
 use crate::program::Program;
@@ -57,7 +60,7 @@ const fn late(name: &'static str, run: fn(&Program<'_>, &mut Edits)) -> Rewrite 
 }
 
 /// Where two edits clash the earlier rewrite wins, so those that save most come first.
-pub(crate) const REWRITES: [Rewrite; 26] = [
+pub(crate) const REWRITES: [Rewrite; 27] = [
     early("tests", tests::run),
     early("dead-code", dead_code::run),
     early("attributes", attributes::run),
@@ -77,6 +80,7 @@ pub(crate) const REWRITES: [Rewrite; 26] = [
     early("formats", formats::run),
     early("literals", literals::run),
     late("type-aliases", type_aliases::run),
+    late("conditions", conditions::run),
     late("idioms", idioms::run),
     late("merge-lets", merge_lets::run),
     late("globs", globs::run),

@@ -49,6 +49,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
             Syntax::Type(Type::Paren(paren)) => {
                 matches!(*paren.elem, Type::Path(_) | Type::Tuple(_))
                     && program.expr(program.parent(node)).is_none()
+                    && program.text(program.extent(node).end) != "<"
             }
             _ => false,
         };

@@ -37,6 +37,12 @@ fn respell(program: &Program<'_>, block: NodeId, name: usize, edits: &mut Edits)
             .skip(1)
             .any(|inner| matches!(program.syntax(inner), Syntax::Item(_) | Syntax::Opaque));
     is_unhidden.then_some(())?;
+    let variants = program.names.scopes.entries[symbol]
+        .members
+        .map(|members| &program.names.scopes.scopes[members].names);
+    let is_variant = |at: usize| {
+        variants.is_some_and(|variants| variants.contains_key(&program.token(at).name()))
+    };
     for at in name + 1..program.extent(block).end {
         let is_candidate = if is_shorter {
             program.text(at) == "Self"
@@ -55,10 +61,12 @@ fn respell(program: &Program<'_>, block: NodeId, name: usize, edits: &mut Edits)
                 | Syntax::Pat(syn::Pat::Path(_) | syn::Pat::Struct(_) | syn::Pat::TupleStruct(_))
         );
         // `Self::Item` finds the trait's associated type, which `Name::Item` does not.
-        let is_associated_type = program.text(at + 1) == ":"
-            && (matches!(program.syntax(node), Syntax::Type(_))
-                || program.text(at + 4) == ":"
-                || (program.text(at + 4) == "{" && declared.role != Role::Enum));
+        let is_associated_type = program.tree.reads(at + 1, &[">", ":", ":"])
+            && program.tree.text_before(at) == "<"
+            || program.text(at + 1) == ":"
+                && (matches!(program.syntax(node), Syntax::Type(_))
+                    || program.text(at + 4) == ":"
+                    || (program.text(at + 4) == "{" && !is_variant(at + 3)));
         let is_receiver_type = program.tree.text_before(at) != ">"
             && (at - 4..at).any(|before| program.tree.reads(before, &["self", ":"]));
         let is_in_header = program

@@ -73,7 +73,8 @@ fn is_needless(program: &Program<'_>, node: NodeId, statement: &Stmt) -> bool {
         _ => return false,
     };
     if statements::following(program, node).is_some() {
-        return program.expr(value).is_some_and(precedence::is_block_like)
+        return statements::is_surely_followed(program, node)
+            && program.expr(value).is_some_and(precedence::is_block_like)
             && effects::is_unit(program, value);
     }
     let block = program.parent(node);
@@ -90,10 +91,13 @@ fn is_needless(program: &Program<'_>, node: NodeId, statement: &Stmt) -> bool {
     let keeps_type = || match effects::is_unit(program, value) {
         true => {
             effects::must_be_unit(program, block)
-                || !program
-                    .index
-                    .children(block)
-                    .any(|earlier| earlier != node && effects::may_diverge(program, earlier))
+                || !program.index.children(block).any(|earlier| {
+                    if earlier == node {
+                        effects::head_may_diverge(program, node)
+                    } else {
+                        effects::may_diverge(program, earlier)
+                    }
+                })
         }
         false => is_jump || (is_panic && effects::must_be_unit(program, block)),
     };

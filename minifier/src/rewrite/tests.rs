@@ -27,9 +27,17 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
                 .next()
         };
         let holds = || cfg::evaluate(tree, condition()?, &known);
+        let is_own = program
+            .index
+            .attributes(program.parent(node))
+            .any(|own| own == open);
         let edit = match (tree.text(open + 1), tree.text(open + 2)) {
-            ("test" | "bench", "]") if !keeps_tests => removal(program, program.parent(node)),
-            ("cfg", "(") if holds() == Some(false) => removal(program, program.parent(node)),
+            ("test" | "bench", "]") if !keeps_tests && is_own => {
+                removal(program, program.parent(node))
+            }
+            ("cfg", "(") if is_own && holds() == Some(false) => {
+                removal(program, program.parent(node))
+            }
             ("cfg", "(") if holds() == Some(true) => Some(Edit::deleting(extent)),
             ("cfg_attr", "(") if holds() == Some(false) => Some(Edit::deleting(extent)),
             _ => None,

@@ -3,7 +3,7 @@
 use crate::edit::{Edit, Edits};
 use crate::facts::scoping;
 use crate::program::Program;
-use crate::resolve::{Referent, Role, ScopeId, SymbolId};
+use crate::resolve::{Role, ScopeId, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::token::{Extent, Kind, Name};
@@ -28,6 +28,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
             syntax,
             Syntax::Item(_) | Syntax::ImplItem(_) | Syntax::Field(_)
         ) || program.pins.mentions.hides_code
+            || program.pins.is_fragment
         {
             continue;
         }
@@ -101,24 +102,49 @@ fn gather(program: &Program<'_>) -> Facts {
             _ => {}
         }
     }
-    for node in program.index.nodes.iter().filter(|node| {
+    // It goes by spelling, so that it also holds where a name's meaning is not certain.
+    let is_exposing = |node: &NodeId| {
         matches!(
-            node.syntax,
-            Syntax::ImplItem(ImplItem::Type(_)) | Syntax::Item(Item::Type(_))
+            program.syntax(*node),
+            Syntax::ImplItem(ImplItem::Type(_)) | Syntax::Item(Item::Type(_)) | Syntax::Opaque
         )
-    }) {
-        let referents = node.extent().map(|at| (at, &names.referents[at]));
-        facts
-            .exposed
-            .extend(referents.filter_map(|(at, referent)| match referent {
-                Referent::Own(symbol)
-                    if names.symbols[*symbol].token != at && !program.role(*symbol).is_local() =>
-                {
-                    Some(*symbol)
-                }
-                _ => None,
-            }));
-    }
+    };
+    let inside = (0..program.index.nodes.len())
+        .filter(is_exposing)
+        .flat_map(|node| program.index.subtree(node));
+    let types =
+        inside.filter(|&inner| matches!(program.syntax(inner), Syntax::Type(_) | Syntax::Opaque));
+    let mut words: FxHashSet<Name> = types
+        .flat_map(|ty| program.extent(ty))
+        .filter(|&at| program.token(at).is_name())
+        .map(|at| program.token(at).name())
+        .collect();
+    words.extend(
+        words
+            .iter()
+            .filter_map(|word| program.survey.aliases.get(word))
+            .flatten()
+            .cloned()
+            .collect::<Vec<Name>>(),
+    );
+    // `T::Item` exposes the trait that has an `Item`.
+    let is_projected = |member: NodeId| matches!(program.syntax(member), Syntax::TraitItem(syn::TraitItem::Type(ty)) if words.contains(&program.token(id(ty.ident.span())).name()));
+    let is_exposed = |&symbol: &SymbolId| {
+        let declared = &names.symbols[symbol];
+        declared.role != Role::Import && words.contains(&declared.name)
+            || declared.role == Role::Trait
+                && program.index.subtree(declared.node).any(is_projected)
+    };
+    facts.exposed.extend(
+        (1..all.entries.len())
+            .filter(|&symbol| {
+                !matches!(
+                    program.role(symbol),
+                    Role::Module | Role::Function | Role::Macro
+                )
+            })
+            .filter(is_exposed),
+    );
     facts
 }
 
@@ -180,11 +206,13 @@ fn can_be_public(program: &Program<'_>, node: NodeId, visibility: &Extent, facts
     let is_crate_wide = visibility.len() == 4
         && (program.text(visibility.start + 2) == "crate"
             || (program.text(visibility.start + 2) == "super" && depth == 1));
+    // Opaque code may hold more types and impls.
     let exposes_only_public = || {
-        facts
-            .exposed
-            .iter()
-            .all(|&symbol| all.entries[symbol].is_public)
+        program.names.maybe_defined.is_empty()
+            && facts
+                .exposed
+                .iter()
+                .all(|&symbol| all.entries[symbol].is_public)
     };
     is_crate_wide
         && match program.syntax(node) {

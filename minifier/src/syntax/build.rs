@@ -326,6 +326,9 @@ impl<'a> Visit<'a> for Builder<'a, '_> {
         visit::visit_item_mod(self, module);
         if !self.has_attribute(&module.attrs, &["macro_use"]) {
             self.scope.leave(height);
+        } else if brackets(&module.attrs).any(|open| self.table.tree().text(open + 1) == "cfg_attr")
+        {
+            self.scope.doubt(height);
         }
     }
 

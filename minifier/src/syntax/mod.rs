@@ -134,14 +134,20 @@ impl<'a> Index<'a> {
         self.calls.get(&stream::id(mac.bang_token.span))
     }
 
-    /// The `[` of each attribute of `node`.
+    /// The `[` of each attribute of `node` itself. Those of its parameters, or of the fields of a
+    /// literal or pattern, are its children too.
     pub fn attributes(&self, node: NodeId) -> impl Iterator<Item = usize> + '_ {
-        self.children(node)
-            .filter_map(|child| match self.nodes[child].syntax {
-                Syntax::Attribute(attribute) => {
-                    Some(stream::id(attribute.bracket_token.span.join()))
-                }
-                _ => None,
-            })
+        let mut next = self.nodes[node].extent().start;
+        self.children(node).map_while(move |child| {
+            let Syntax::Attribute(attribute) = self.nodes[child].syntax else {
+                return None;
+            };
+            let extent = self.nodes[child].extent();
+            // In an expansion, invisible delimiters may stand between attributes.
+            let is_leading = extent.start == std::mem::replace(&mut next, extent.end)
+                || !self.nodes[node].is_editable;
+            (is_leading || matches!(attribute.style, syn::AttrStyle::Inner(_)))
+                .then(|| stream::id(attribute.bracket_token.span.join()))
+        })
     }
 }

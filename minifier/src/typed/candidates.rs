@@ -5,12 +5,13 @@ use crate::attributes;
 use crate::edit::{Code, Edit};
 use crate::facts::effects::{self, Temporaries};
 use crate::facts::statements::{self, Let};
-use crate::facts::{imports, values};
+use crate::facts::{imports, precedence, values};
 use crate::number::Number;
 use crate::program::Program;
 
+use crate::resolve::Role;
 use crate::syntax::stream::id;
-use crate::syntax::{NodeId, Syntax};
+use crate::syntax::{Meaning, NodeId, Syntax};
 use crate::token::{Extent, Name};
 use syn::{Expr, ImplItem, Item, Pat, Stmt, TraitItem, Type};
 
@@ -63,7 +64,39 @@ fn owner(program: &Program<'_>, node: NodeId) -> Option<(Name, Extent)> {
 /// The editable nodes in bodies that have no code under a `cfg`.
 fn judged_nodes<'p>(program: &'p Program<'_>) -> impl Iterator<Item = (NodeId, Syntax<'p>)> {
     let mut is_off = vec![false; program.index.nodes.len()];
-    for node in (0..is_off.len()).filter(|&node| !oracle::is_enabled(program, node)) {
+    // The MIR has no trace of a branch that a constant rules out, but another `cfg` may rule it in.
+    let is_cfg_call = |node: NodeId| {
+        program.call(node).is_some_and(
+            |call| matches!(&call.meaning, Meaning::Standard { name, .. } if name == "cfg"),
+        )
+    };
+    let is_constant = |node: NodeId| {
+        matches!(
+            program.syntax(node),
+            Syntax::Item(Item::Const(_)) | Syntax::ImplItem(ImplItem::Const(_))
+        )
+    };
+    let has_varying_constant = (0..is_off.len())
+        .filter(|&node| is_constant(node))
+        .any(|node| {
+            !oracle::is_compiled(program, node) || program.index.subtree(node).any(is_cfg_call)
+        });
+    let may_vary = |node: NodeId| {
+        let last = program.extent(node).end.saturating_sub(1);
+        let may_be_constant = || {
+            program.own(last).map_or(
+                program.text(last).starts_with(char::is_uppercase),
+                |symbol| program.role(symbol) == Role::Const,
+            )
+        };
+        is_cfg_call(node)
+            || (has_varying_constant
+                && matches!(program.expr(node), Some(Expr::Path(_)))
+                && may_be_constant())
+    };
+    for node in
+        (0..is_off.len()).filter(|&node| !oracle::is_enabled(program, node) || may_vary(node))
+    {
         let is_body = |outer: &NodeId| matches!(program.syntax(*outer), Syntax::Block(_));
         is_off[program.index.subtree(
             program
@@ -316,8 +349,9 @@ pub(super) fn linted(program: &Program<'_>, baseline: &Answer) -> Vec<Candidate>
 
 /// Whether no code is under a `cfg`, so that one compile speaks for all of the program.
 pub(super) fn is_all_compiled(program: &Program<'_>) -> bool {
-    let has_hidden_cfg =
-        program.pins.mentions.names.contains("cfg") || program.is_spelled("cfg_attr");
+    let has_hidden_cfg = program.pins.mentions.names.contains("cfg")
+        || program.is_spelled("cfg_attr")
+        || (0..program.table.len()).any(|at| program.tree.reads(at, &["cfg", "!"]));
     !has_hidden_cfg && (0..program.index.nodes.len()).all(|node| oracle::is_enabled(program, node))
 }
 
@@ -377,7 +411,9 @@ pub(super) fn unit_semicolons(program: &Program<'_>) -> Vec<Candidate> {
         };
         let (block, extent) = (program.parent(node), program.extent(node));
         let is_safe = match statements::following(program, node) {
-            Some(_) => crate::facts::precedence::is_block_like(expr),
+            Some(_) => {
+                precedence::is_block_like(expr) && statements::is_surely_followed(program, node)
+            }
             None => {
                 effects::must_be_unit(program, block)
                     && (effects::tail_drops_in_time(program, block)

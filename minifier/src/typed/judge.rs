@@ -19,8 +19,8 @@ use std::collections::{BTreeMap, VecDeque};
 /// Each step is up to two compiles side by side. The count is fixed, and not a time, so that the
 /// same input always gives the same result.
 const STEPS_FOR_SMALL: usize = 60;
-const FEWEST_STEPS: usize = 3;
-const TOKENS_OVER_ALL_STEPS: usize = 60_000;
+const FEWEST_STEPS: usize = 2;
+const TOKENS_OVER_ALL_STEPS: usize = 40_000;
 const GLOBS_TRIED: usize = 10;
 
 pub(super) struct Judge<'j> {
@@ -102,13 +102,7 @@ impl<'j> Judge<'j> {
             };
             let globbed = edits.apply(&tokens);
             let answer = self.oracle.trial(&globbed, true, &[])?;
-            if answer.compiles
-                && answer
-                    .bodies
-                    .changed(&self.baseline.bodies)
-                    .next()
-                    .is_none()
-            {
+            if answer.compiles && answer.bodies.match_but_for_imports(&self.baseline.bodies) {
                 tokens = globbed;
                 ledger.record("globs", &tokens);
             }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// The bodies of each function or constant, with its closures, by the last segment of its name.
 #[derive(Default)]
 pub(super) struct Bodies {
-    by_name: FxHashMap<String, FxHashSet<String>>,
+    by_name: FxHashMap<String, Vec<String>>,
 }
 
 impl Bodies {
@@ -25,25 +25,47 @@ impl Bodies {
                 .into_iter()
                 .for_each(|(_, text)| text.extend([&line, "\n"]));
         }
-        let mut by_name: FxHashMap<String, FxHashSet<String>> = FxHashMap::default();
-        bodies
-            .into_iter()
-            .for_each(|(name, text)| drop(by_name.entry(name).or_default().insert(text)));
+        let mut by_name: FxHashMap<String, Vec<String>> = FxHashMap::default();
+        for (name, text) in bodies {
+            by_name.entry(name).or_default().push(text);
+        }
         Self { by_name }
     }
 
-    /// The names that have a body which `baseline` does not have.
+    /// The names whose bodies are not those of `baseline`, in order. Derived ones may be missing.
     pub fn changed<'b>(&'b self, baseline: &'b Self) -> impl Iterator<Item = &'b str> {
-        let is_changed = |(name, bodies): &(&String, &FxHashSet<String>)| {
+        let is_changed = |(name, bodies): &(&String, &Vec<String>)| {
             baseline
                 .by_name
                 .get(*name)
-                .is_none_or(|before| !bodies.is_subset(before))
+                .is_none_or(|before| !is_subsequence(bodies, before))
         };
         self.by_name
             .iter()
             .filter(is_changed)
             .map(|(name, _)| name.as_str())
+    }
+
+    /// Whether all bodies are those of `baseline`, but for how much of each path rustc printed. It
+    /// leaves out the start of a path only where the rest is unique, and imports bear on that.
+    pub fn match_but_for_imports(&self, baseline: &Self) -> bool {
+        let is_tail = |short: &str, long: &str| {
+            long.strip_suffix(short)
+                .is_some_and(|start| start.is_empty() || start.ends_with("::"))
+        };
+        let is_same_body = |(body, before): (&String, &String)| {
+            let (words, words_before) = (paths(body), paths(before));
+            words.len() == words_before.len()
+                && words
+                    .iter()
+                    .zip(words_before)
+                    .all(|(word, before)| is_tail(word, before) || is_tail(before, word))
+        };
+        self.by_name.iter().all(|(name, bodies)| {
+            baseline.by_name.get(name).is_some_and(|before| {
+                before.len() == bodies.len() && bodies.iter().zip(before).all(is_same_body)
+            })
+        })
     }
 
     /// The variables under `name` that have a type which none of their name has in `baseline`.
@@ -78,6 +100,19 @@ impl Bodies {
         }
         variables
     }
+}
+
+/// A body cut after each character that is no part of a path.
+fn paths(body: &str) -> Vec<&str> {
+    body.split_inclusive(|character: char| {
+        !character.is_alphanumeric() && !"_:".contains(character)
+    })
+    .collect()
+}
+
+fn is_subsequence(part: &[String], whole: &[String]) -> bool {
+    let mut rest = whole.iter();
+    part.iter().all(|body| rest.any(|known| known == body))
 }
 
 /// A line without what changes when other text moves: positions, the numbers of allocations, and

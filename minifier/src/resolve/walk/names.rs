@@ -10,9 +10,9 @@ use crate::resolve::{
     SymbolId, Targets,
 };
 use crate::standard_library;
-use crate::syntax::NodeId;
 use crate::syntax::stream::id;
-use crate::token::{Extent, Kind, Name};
+use crate::syntax::{Call, NodeId, Syntax};
+use crate::token::{Kind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use syn::visit::Visit;
@@ -121,8 +121,11 @@ impl Walker<'_> {
                     self.constrain(symbol, Constraint::InScope(entry.scope, space))
                 });
             }
-            if entry.spaces().contains(&Space::Type) && !all.scopes[entry.scope].globs.is_empty() {
-                self.check_hidden_traits(symbol);
+            if !all.scopes[entry.scope].globs.is_empty() {
+                entry
+                    .spaces()
+                    .iter()
+                    .for_each(|&space| self.check_hidden(symbol, space));
             }
         }
     }
@@ -137,30 +140,35 @@ impl Walker<'_> {
         }
     }
 
-    fn check_hidden_traits(&mut self, symbol: SymbolId) {
+    /// An item that hides what a glob brings has an effect even if nothing uses it: it keeps a
+    /// trait's methods out of scope, or keeps the glob from passing the name on.
+    fn check_hidden(&mut self, symbol: SymbolId, space: Space) {
         let all = self.lookup.all;
-        let hidden = self
-            .lookup
-            .behind_explicit(all.entries[symbol].scope, &self.out.symbols[symbol].name);
+        let entry = &all.entries[symbol];
+        let hidden =
+            self.lookup
+                .behind_explicit(entry.scope, space, &self.out.symbols[symbol].name);
         let own = self
             .out
             .import_targets
             .get(&symbol)
             .cloned()
             .unwrap_or_default();
-        let is_other_trait = |target: &SymbolId| {
-            all.entries[*target].role == Role::Trait
-                && *target != symbol
-                && !own.own.contains(target)
-        };
-        let is_other_std_trait = |path: &Rc<[Name]>| {
-            !path.is_empty() && standard_library::may_be_trait(path) && !own.foreign.contains(path)
-        };
-        if hidden.targets.own.iter().any(is_other_trait)
-            || hidden.targets.foreign.iter().any(is_other_std_trait)
+        let is_other = |target: &&SymbolId| **target != symbol && !own.own.contains(target);
+        let is_other_std = |path: &&Rc<[Name]>| !path.is_empty() && !own.foreign.contains(path);
+        let (mut others, mut foreign) = (
+            hidden.targets.own.iter().filter(is_other),
+            hidden.targets.foreign.iter().filter(is_other_std),
+        );
+        let is_passed_on = hidden.globs.iter().any(|&glob| {
+            all.entries[glob].scope == entry.scope
+                && all.entries[glob].visible_in < entry.visible_in
+        });
+        if others.any(|&target| is_passed_on || all.entries[target].role == Role::Trait)
+            || foreign.any(|path| is_passed_on || standard_library::may_be_trait(path))
         {
             self.out
-                .trait_hiders
+                .hiders
                 .extend(hidden.entries.into_iter().chain([symbol]));
         }
     }
@@ -213,7 +221,9 @@ impl Walker<'_> {
                     .filter(|name| name.len() < 4)
                     .map(|&name| name.into()),
             );
-            self.out.import_targets.insert(symbol, targets);
+            self.out
+                .import_targets
+                .insert(symbol, Targets::clone(&targets));
             return;
         }
         // The import would take along anything else of the new name, from any namespace.
@@ -285,10 +295,18 @@ impl Walker<'_> {
         spaces: Option<&[Space; N]>,
     ) {
         let position = self.tick();
+        // In an import or a macro's path, a name from a glob or an expansion may not hide an outer one.
+        let is_expanded =
+            |&entry: &SymbolId| self.out.symbols[entry].token >= self.table.source_len();
+        let passed = if !found.globs.is_empty() || found.entries.iter().any(is_expanded) {
+            usize::MAX
+        } else {
+            found.passed
+        };
         for &entry in &found.entries {
             self.occur(token, entry);
             for &space in spaces.into_iter().flatten() {
-                for scope in self.lookup.all.lexical_chain(self.scope).take(found.passed) {
+                for scope in self.lookup.all.lexical_chain(self.scope).take(passed) {
                     self.constrain(entry, Constraint::InScope(scope, space));
                 }
                 if self.locals.height() > 0 {
@@ -512,7 +530,7 @@ impl Walker<'_> {
             () => is_capitalised || (!path.is_empty() && self.is_refutable),
         });
         if constants == 0 && !may_be_foreign {
-            pending.may_be_constant = self.out.maybe_defined.contains(&name) && is_capitalised;
+            pending.may_be_constant = is_capitalised && !self.index.opaque.is_empty();
             pending.is_suspect =
                 self.is_refutable && (found.is_open || self.out.maybe_defined.contains(&name));
             return self.pending.push(pending);
@@ -520,7 +538,12 @@ impl Walker<'_> {
         self.record(token, &name, &found, Some(&[Space::Value]));
         let is_constant = match constants {
             0 => {
-                name == "None"
+                found
+                    .targets
+                    .foreign
+                    .iter()
+                    .all(|path| path.last().is_some_and(|last| last == "None"))
+                    || name == "None"
                     || (!found.is_open
                         && found
                             .targets
@@ -569,10 +592,28 @@ impl Walker<'_> {
         self.out.referents[token] = Referent::Unknown;
     }
 
+    /// Keeps the generics in scope for a member that cannot be seen into.
+    pub(super) fn expose_generics(&mut self) {
+        let generics = self
+            .locals
+            .all()
+            .filter(|binding| binding.last_use.is_none());
+        self.out
+            .mentioned_locals
+            .extend(generics.map(|binding| binding.symbol));
+    }
+
     /// Opaque tokens may use any local whose name they hold.
-    pub(super) fn mention(&mut self, extent: Extent) {
-        for token in &self.table.tokens()[extent] {
-            for name in crate::pin::words(token) {
+    pub(super) fn mention(&mut self, call: &Call<'_>) {
+        // Macros that write methods may count on the impl's generics, as serde's do on `'de`.
+        if matches!(
+            self.index.nodes[self.index.parent(call.node)].syntax,
+            Syntax::ImplItem(_) | Syntax::TraitItem(_)
+        ) {
+            self.expose_generics();
+        }
+        for at in call.input.clone() {
+            for name in crate::pin::words(&self.table.tree(), at) {
                 let spaces = [Space::Value, Space::Type, Space::Lifetime, Space::Label];
                 let bindings = spaces
                     .into_iter()
@@ -656,6 +697,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn finish(self) {
+        self.out.is_incomplete = self.lookup.gave_up();
         let mut counts: FxHashMap<SymbolId, usize> =
             self.suspects.iter().map(|&symbol| (symbol, 0)).collect();
         for occurrence in self

@@ -4,6 +4,7 @@
 //! lives if its type or trait does and live code holds its name anywhere.
 
 use crate::attributes;
+use crate::facts::scoping;
 use crate::pin;
 use crate::program::Program;
 use crate::resolve::{Referent, Role, SymbolId};
@@ -266,13 +267,11 @@ impl<'a> Graph<'_, 'a> {
                 let is_seen_by_macros = self.nominal(&block.self_ty).is_some_and(|symbol| {
                     program.own(program.names.symbols[symbol].token).is_none()
                 });
-                let is_fragment = self
-                    .nominal(&block.self_ty)
-                    .is_none_or(|symbol| program.pins.reason(symbol) == Some(pin::Reason::NoMain));
                 (
                     self.impl_conditions(block),
                     is_seen_by_macros
-                        || (program.pins.has_outside_users && (is_public || is_fragment))
+                        || (program.pins.has_outside_users
+                            && (is_public || program.pins.is_fragment))
                         || program.pins.mentions.builds_names,
                 )
             }
@@ -285,9 +284,10 @@ impl<'a> Graph<'_, 'a> {
                     .is_none_or(|symbol| self.is_open_trait(program.names.symbols[symbol].node)),
             ),
             _ => {
-                // A call names the method, not its trait.
-                word.into_iter()
-                    .for_each(|word| self.lives_with(container, &[word]));
+                // A call names the method, not its trait, and may name any that cannot be seen.
+                if word.is_some() || scoping::holds_opaque(program, node) {
+                    self.lives_with(container, word.as_slice());
+                }
                 (vec![container], self.is_open_trait(container))
             }
         };
@@ -298,11 +298,24 @@ impl<'a> Graph<'_, 'a> {
                 || is_foreign_impl
                 || matches!(item, Item::Impl(syn::ItemImpl { trait_: None, .. }))
         });
+        // The trait must keep what its impl does.
+        if let Some(word) = word.filter(|_| {
+            is_removable
+                && matches!(
+                    item,
+                    Item::Impl(syn::ItemImpl {
+                        trait_: Some(_),
+                        ..
+                    })
+                )
+        }) {
+            self.lives_with(word, &[node]);
+        }
         conditions.extend(word.filter(|_| !is_open));
         if word.is_some()
             || program.index.subtree(node).len() == 1
             || !matches!(item, Item::Impl(syn::ItemImpl { trait_: None, .. }))
-            || crate::facts::scoping::holds_opaque(program, node)
+            || scoping::holds_opaque(program, node)
         {
             self.lives_with(node, &conditions);
         }
@@ -386,7 +399,18 @@ impl<'a> Graph<'_, 'a> {
                     && !(path.len() == 1 && !Referent::Foreign(path.clone()).is_other_crate())
             }
         };
-        if targets.foreign.iter().any(may_be_needed)
+        // An import of a whole crate may be there to link it.
+        if targets
+            .foreign
+            .iter()
+            .any(|path| path.len() == 1 && Referent::Foreign(path.clone()).is_other_crate())
+        {
+            self.lives_with(unit, &[]);
+        }
+        if targets
+            .foreign
+            .iter()
+            .any(|path| may_be_needed(path) || program.calls_unknown_macro())
             || (targets.own.is_empty() && targets.foreign.is_empty())
         {
             self.lives_with(unit, &[audience]);
@@ -418,8 +442,11 @@ impl<'a> Graph<'_, 'a> {
             .map(|occurrence| (occurrence.token, occurrence.symbol));
         let mut is_resolved = vec![false; program.table.len()];
         for (token, symbol) in occurrences.chain(program.names.glob_uses.iter().copied()) {
+            // After `::`, a name that is not certain may be a member as well.
+            let is_certain = !matches!(program.names.referents[token], Referent::Unknown)
+                || program.tree.text_before(token) != ":";
             is_resolved[token] =
-                program.role(symbol) != Role::Variant && program.role(symbol) != Role::Glob;
+                is_certain && !matches!(program.role(symbol), Role::Variant | Role::Glob);
             if program.role(symbol).is_local() || program.names.symbols[symbol].token == token {
                 continue;
             }
@@ -447,7 +474,7 @@ impl<'a> Graph<'_, 'a> {
             .for_each(|extent| is_forwarded[extent.clone()].fill(true));
         for (at, token) in program.table.tokens().iter().enumerate() {
             let names = match token.kind {
-                _ if is_opaque[at] => pin::words(token),
+                _ if is_opaque[at] => pin::words(&program.tree, at),
                 Kind::Ident
                     if !is_resolved[at]
                         && !is_forwarded[at]

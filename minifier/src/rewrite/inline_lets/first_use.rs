@@ -55,10 +55,15 @@ pub(super) fn inline(
             || drops_in_same_order(program, node, next);
         (drops_unseen && !effects::is_place(program, value)).then_some(())?;
     }
-    comes_first(program, node, next, value, only.is_capture).then_some(())?;
+    let arguments_before = if only.is_capture {
+        capture_position(program, node, variable)?
+    } else {
+        0
+    };
+    comes_first(program, node, next, value, arguments_before).then_some(())?;
     let code = Code::copy_of(program, program.extent(value));
     if only.is_capture {
-        return as_format_argument(program, node, variable, code, value);
+        return as_format_argument(program, node, variable, arguments_before, code, value);
     }
     let shape = Shape::of(program, value);
     Some(match program.shorthand_at(only.token) {
@@ -76,9 +81,12 @@ fn keeps_type(program: &Program<'_>, declaration: &Let, node: NodeId, is_result:
     // What a place expects of these changes what they are.
     let is_pliable = matches!(program.expr(value), Some(Expr::Closure(_)))
         || values::is_cast(program, node)
-        || program.is_format_string_position(node);
+        || (program.is_format_string_position(node)
+            && !matches!(program.expr(node), Some(Expr::Lit(_))));
     let Some(ty) = declaration.ty else {
-        return !is_pliable;
+        let is_printed = matches!(program.syntax(program.parent(node)), Syntax::Call(_))
+            && taking(program, node) != Some(Taking::Value);
+        return !is_pliable && (is_printed || !passes_expectation_on(program, value));
     };
     let function = program.parent(program.parent(declaration.statement));
     let returned = program
@@ -96,6 +104,36 @@ fn keeps_type(program: &Program<'_>, declaration: &Let, node: NodeId, is_result:
         .into_iter()
         .chain(cast)
         .any(|known| types::are_same(program, ty, known))
+}
+
+/// A generic function hands the type expected of it on to its arguments, which may not fit it:
+/// `Rc::clone(&concrete)` fails where an `Rc<dyn Trait>` is wanted.
+fn passes_expectation_on(program: &Program<'_>, node: NodeId) -> bool {
+    let is_generic = |callee: usize| match program
+        .own(callee)
+        .map(|symbol| &program.names.symbols[symbol])
+    {
+        Some(declared) => {
+            declared.role == Role::Function
+                && (program.text(declared.token + 1) == "<"
+                    || program
+                        .extent(declared.node)
+                        .any(|at| program.text(at) == "impl"))
+        }
+        None => !matches!(program.text(callee), "Some" | "Ok" | "Err"),
+    };
+    let mut children = program.index.children(node);
+    match program.expr(node) {
+        Some(Expr::Call(_)) if is_generic(program.extent(node + 1).end - 1) => children
+            .skip(1)
+            .any(|argument| values::constant(program, argument).is_none()),
+        // Nothing is expected of a receiver or an operand.
+        Some(Expr::MethodCall(_)) => children
+            .skip(1)
+            .any(|argument| passes_expectation_on(program, argument)),
+        Some(Expr::Binary(_) | Expr::Cast(_) | Expr::Field(_) | Expr::Index(_)) => false,
+        _ => children.any(|part| passes_expectation_on(program, part)),
+    }
 }
 
 fn taking(program: &Program<'_>, node: NodeId) -> Option<Taking> {
@@ -170,14 +208,7 @@ fn drops_in_same_order(program: &Program<'_>, node: NodeId, next: NodeId) -> boo
             && program.text(program.extent(call).start).contains("print")
     });
     let has_semicolon = matches!(program.syntax(next), Syntax::Stmt(Stmt::Expr(_, Some(_))));
-    let is_only_value = program.index.subtree(next).all(|inner| {
-        !matches!(
-            program.expr(inner),
-            Some(Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_))
-        ) || inner == program.parent(node)
-    });
     statements::following(program, next).is_none()
-        && is_only_value
         && (is_own_statement || (has_semicolon && program.parent(program.parent(node)) == next))
 }
 
@@ -187,7 +218,7 @@ fn comes_first(
     node: NodeId,
     statement: NodeId,
     value: NodeId,
-    is_capture: bool,
+    arguments_before: usize,
 ) -> bool {
     let used: Vec<SymbolId> = scoping::variables_in(program, value).collect();
     let only_reads = used.iter().all(|&variable| {
@@ -250,22 +281,55 @@ fn comes_first(
             },
             _ => false,
         };
-        // A capture becomes the last argument but for other captures.
-        let is_earlier = |&sibling: &NodeId| {
-            sibling < inner || (is_capture && inner == node && sibling != inner)
-        };
-        if !is_once || !program.operands(outer).filter(is_earlier).all(is_inert) {
+        // A capture becomes an argument, after this many others.
+        // An assignment evaluates its right side first.
+        let is_assignment = effects::is_assignment(program, outer);
+        let earlier = program
+            .operands(outer)
+            .filter(|&sibling| sibling != inner)
+            .take_while(|&sibling| sibling < inner || is_assignment);
+        let passed = program
+            .operands(outer)
+            .filter(|&sibling| sibling > inner)
+            .take(if inner == node { arguments_before } else { 0 });
+        if !is_once || !earlier.chain(passed).all(is_inert) {
             return false;
         }
     }
     true
 }
 
-/// Turns the one `{variable}` of a format string into a positional argument.
+/// How many positional arguments come before the one `{variable}` of a format string.
+fn capture_position(program: &Program<'_>, string: NodeId, variable: SymbolId) -> Option<usize> {
+    let token = program.extent(string).start;
+    let mut format = program.format_at(token)?;
+    let has_named = program
+        .operands(program.parent(string))
+        .any(|argument| matches!(program.expr(argument), Some(Expr::Assign(_))));
+    let is_counted = format
+        .arguments_mut()
+        .all(|argument| !matches!(argument, Argument::Position(_)));
+    (is_counted
+        && !has_named
+        && !program.text(token).contains('$')
+        && !program.text(token).contains(".*"))
+    .then_some(())?;
+    let captured = Argument::Named(program.names.symbols[variable].name.clone());
+    Some(
+        format
+            .arguments_mut()
+            .take_while(|argument| **argument != captured)
+            .filter(|argument| **argument == Argument::Next)
+            .count(),
+    )
+}
+
+/// Turns that capture into a positional argument.
 fn as_format_argument(
     program: &Program<'_>,
     string: NodeId,
     variable: SymbolId,
+    position: usize,
     code: Code,
     value: NodeId,
 ) -> Option<Edit> {
@@ -273,44 +337,31 @@ fn as_format_argument(
         program.extent(string).start,
         program.call(program.parent(string))?,
     );
-    let mut format = program.format_at(token)?;
-    let arguments: Vec<NodeId> = program
-        .operands(call.node)
-        .skip_while(|&operand| operand <= string)
-        .collect();
     let name = &program.names.symbols[variable].name;
-    let is_plain = |argument: &mut Argument| !matches!(argument, Argument::Position(_));
-    (format.arguments_mut().all(is_plain)
-        && !program.text(token).contains(['$', '*'])
-        && !arguments
-            .iter()
-            .any(|&argument| matches!(program.expr(argument), Some(Expr::Assign(_)))))
-    .then_some(())?;
-    let mut references: Vec<&mut Argument> = format.arguments_mut().collect();
-    let place = references
-        .iter()
-        .position(|argument| **argument == Argument::Named(name.clone()))?;
-    let position = references[..place]
-        .iter()
-        .filter(|argument| ***argument == Argument::Next)
-        .count();
-    *references[place] = Argument::Next;
+    let mut format = program.format_at(token)?;
+    *format
+        .arguments_mut()
+        .find(|argument| **argument == Argument::Named(name.clone()))? = Argument::Next;
     let spelled = literal::respell(Flavor::Str, &format.value(), program.text(token));
     let code = if matches!(program.expr(value), Some(Expr::Assign(_))) {
         code.parenthesized()
     } else {
         code
     };
-    let before = arguments[..position.min(arguments.len())]
-        .iter()
-        .fold(Code::new(&spelled), |all, &argument| {
-            all.text(",").copy(program, program.extent(argument))
-        });
-    let end = arguments[..position.min(arguments.len())]
-        .last()
-        .map_or(token + 1, |&last| program.extent(last).end);
+    let end = program
+        .extent(
+            program
+                .operands(call.node)
+                .skip_while(|&operand| operand < string)
+                .nth(position)?,
+        )
+        .end;
+    let code = Code::new(&spelled)
+        .copy(program, token + 1..end)
+        .text(",")
+        .then(code);
     Some(
-        Edit::replacing(token..end, before.text(",").then(code))
+        Edit::replacing(token..end, code)
             .guard(end..call.input.end)
             .bonus(1 - name.len() as isize),
     )
