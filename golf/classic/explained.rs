@@ -39,6 +39,8 @@ const STEP: Duration = Duration::from_millis(100);
 
 const DATA_FILE: &str = "data.txt";
 const DRAFT_FILE: &str = "data.tmp";
+/// Stands for a file that cannot be read as text: not a number, and not empty either.
+const UNREADABLE: &str = "?";
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Switches to the alternate screen and hides the cursor.
@@ -82,11 +84,7 @@ fn play_round(width: usize, height: usize, high_score: &mut usize) {
         // Looking at the file on every step lets two games share it.
         let saved: Option<usize> = load_high_score();
         *high_score = score.max(*high_score).max(saved.unwrap_or(0));
-        let warning: &str = if saved == Some(*high_score) || save_high_score(*high_score).is_ok() {
-            ""
-        } else {
-            " (not saved)"
-        };
+        let is_saved: bool = saved == Some(*high_score) || save_high_score(*high_score).is_ok();
 
         let mut field: Field = lay_out(width, height, &snake);
         if !field.contains(&FLOOR) {
@@ -99,10 +97,7 @@ fn play_round(width: usize, height: usize, high_score: &mut usize) {
         field[food] = BLUE_FOOD;
 
         draw(&field, width);
-        // The top line comes last, because its line end flushes the frame and cannot scroll.
-        println!(
-            "{DEFAULT_COLOURS}{TOP_LEFT}Score: {score} High Score: {high_score}{warning}{ERASE_REST_OF_ROW}"
-        );
+        draw_top_line(score, *high_score, is_saved);
         thread::sleep(STEP);
 
         let target: Cell = steer(snake[0], snake[1], width);
@@ -147,6 +142,14 @@ fn draw(field: &Field, width: usize) {
     }
 }
 
+/// This line is drawn last, because its line end flushes the frame and cannot scroll.
+fn draw_top_line(score: usize, high_score: usize, is_saved: bool) {
+    let warning: &str = if is_saved { "" } else { " (not saved)" };
+    println!(
+        "{DEFAULT_COLOURS}{TOP_LEFT}Score: {score} High Score: {high_score}{warning}{ERASE_REST_OF_ROW}"
+    );
+}
+
 /// The cell that the head enters next.
 ///
 /// Keys are read only as far as the first turn, so two quick keys make two turns.
@@ -173,11 +176,11 @@ fn steer(head: Cell, neck: Cell, width: usize) -> Cell {
     target
 }
 
-/// The number in the data file. A file that holds none may matter to someone, so it is set aside.
+/// The number in the data file. Other content may matter to someone, so it is set aside.
 fn load_high_score() -> Option<usize> {
-    let text: String = fs::read_to_string(DATA_FILE).unwrap_or_default();
+    let text: String = fs::read_to_string(DATA_FILE).unwrap_or(UNREADABLE.into());
     let saved: Option<usize> = text.replace(BYTE_ORDER_MARK, "").trim().parse().ok();
-    if saved.is_none() {
+    if saved.is_none() && !text.is_empty() {
         // A failure loses nothing: a file that cannot be moved cannot be replaced either.
         _ = fs::rename(DATA_FILE, format!("{DATA_FILE}.{}", fastrand::u32(..)));
     }

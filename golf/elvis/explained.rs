@@ -51,8 +51,10 @@ const DEFAULT_COLOURS: &str = "\x1b[m";
 const BLACK_INK: &str = "\x1b[30m";
 const TOP_LEFT: &str = "\x1b[H";
 const ERASE_REST_OF_ROW: &str = "\x1b[K";
-const HEADLINE: &str = "\x1b[7;8H";
-const SUBLINE: &str = "\x1b[9;8H";
+/// Three lines in the middle of the field, the first in bold pink.
+const HEADLINE: &str = "\x1b[7;8H\x1b[1;95m";
+const OFFER_LINE: &str = "\x1b[9;8H\x1b[m";
+const HELP_LINE: &str = "\x1b[11;8H";
 const BELL: &str = "\x07";
 
 fn main() {
@@ -75,7 +77,7 @@ fn main() {
 /// Offers both speeds, and returns the ticks that a step takes at the chosen one.
 fn choose_speed(last_score: usize) -> u32 {
     loop {
-        print!("{SUBLINE}a: faster  b: usual speed");
+        print!("{OFFER_LINE}a: faster  b: usual speed{HELP_LINE}Arrows steer, b pauses, q quits");
         show_for_a_tick(&[], last_score, "");
         match next_key() {
             Char('a') => break FAST_STEP_TICKS,

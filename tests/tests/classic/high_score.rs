@@ -96,7 +96,7 @@ fn spaces_line_ends_and_a_bom_are_fine(executable: &Path) {
 fn an_empty_file_counts_as_0(executable: &Path) {
     let folder = folder_with(b"");
     Game::start_in(executable, folder.path(), 0);
-    assert_eq!(files(&folder)["data.txt"], b"0");
+    assert_holds_only(&folder, "0");
 }
 
 fn other_content_is_set_aside(executable: &Path) {
