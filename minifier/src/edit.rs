@@ -257,6 +257,18 @@ impl Edits {
         self.is_free(&edit) && (edit.only_deletes() || edit.saving(program) > 0) && self.take(edit)
     }
 
+    pub fn offer_all(&mut self, program: &Program<'_>, edits: impl IntoIterator<Item = Edit>) {
+        for edit in edits {
+            self.offer(program, edit);
+        }
+    }
+
+    pub fn take_all(&mut self, edits: impl IntoIterator<Item = Edit>) {
+        for edit in edits {
+            self.take(edit);
+        }
+    }
+
     /// Takes `edit` whatever it saves, unless it clashes.
     pub fn take(&mut self, edit: Edit) -> bool {
         if !self.is_free(&edit) {

@@ -115,8 +115,14 @@ fn definition(program: &Program<'_>, node: NodeId) -> Option<Definition> {
         _ => Owner::Type(holder),
     };
     let name = program.token(token).name();
+    let expansions = program.index.subtree(node).filter(|&inner| {
+        matches!(program.syntax(program.parent(inner)), Syntax::Call(_))
+            && !program.is_editable(inner)
+    });
+    let mut body =
+        (token + 1..extent.end).chain(expansions.flat_map(|expansion| program.extent(expansion)));
     let names_itself = sort == Sort::Associated
-        && (token + 1..extent.end).any(|at| {
+        && body.any(|at| {
             program.token(at).kind == Kind::Ident
                 && program.token(at).name() == name
                 && program.own(at).is_none()

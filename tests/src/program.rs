@@ -50,12 +50,17 @@ impl Program {
         options
     }
 
-    /// Fails also if the result is longer than the source.
+    /// Fails also if the result is longer than the source, or if a step had to be undone.
     pub fn minify(&self, options: &Options) -> Outcome<Self> {
         let minified = halfkilo::minify(&self.source, options).map_err(|error| {
             let place = error.place().map(|place| format!(" at {place}"));
             format!("refused{}: {error}", place.unwrap_or_default())
         })?;
+        let is_fallback =
+            |warning: &&String| warning.contains("undone") || warning.contains("did not pass");
+        if let Some(warning) = minified.report.warnings.iter().find(is_fallback) {
+            return Err(format!("{warning}\n{}", self.source));
+        }
         if minified.text.len() > self.source.len() {
             return Err(format!(
                 "it grew from\n{}\nto\n{}",

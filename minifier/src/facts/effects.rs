@@ -65,7 +65,12 @@ pub(crate) fn leaves_temporaries(program: &Program<'_>, node: NodeId, kind: Temp
             Some(Expr::Lit(_)) => true,
             Some(Expr::Path(_)) => is_variable_place(program, operand),
             _ if is_place(program, operand) => true,
-            _ => kind == Temporaries::Noisy && types::value_drops_quietly(program, operand),
+            // Whatever lives across an `await` decides whether the future is `Send`.
+            _ => {
+                kind == Temporaries::Noisy
+                    && !program.is_spelled("await")
+                    && types::value_drops_quietly(program, operand)
+            }
         };
         !is_harmless || as_value(operand)
     };

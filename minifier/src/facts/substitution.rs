@@ -11,7 +11,7 @@ use crate::program::Program;
 use crate::resolve::{Occurrence, SymbolId};
 use crate::syntax::{NodeId, Syntax};
 use crate::token::Name;
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use syn::{Expr, UnOp};
 
 pub(crate) enum Replacement {
@@ -101,10 +101,10 @@ impl<'p, 'a> Substitution<'p, 'a> {
         replacement: &Replacement,
     ) -> Option<()> {
         let program = self.program;
-        if !self.formats.contains_key(&token) {
-            self.formats.insert(token, program.format_at(token)?);
-        }
-        let format = self.formats.get_mut(&token)?;
+        let format = match self.formats.entry(token) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(program.format_at(token)?),
+        };
         match replacement {
             Replacement::Borrow { .. } if program.text(token).contains("p}") => return None,
             Replacement::Name(new) | Replacement::Borrow { place: new, .. } => {
@@ -186,7 +186,12 @@ fn constant_at(
     let (extent, holder) = (program.extent(node), program.parent(node));
     let is_plain_path = extent.end == token + 1 && program.index.children(node).next().is_none();
     // A string alone in `panic!` would become a format string.
-    (is_plain_path && !program.is_format_string_position(node)).then_some(())?;
+    let needs_place = matches!(program.expr(holder), Some(Expr::RawAddr(_)))
+        || program
+            .call(holder)
+            .and_then(|call| call.standard())
+            .is_some_and(|(name, ..)| name.starts_with("addr_of"));
+    (is_plain_path && !needs_place && !program.is_format_string_position(node)).then_some(())?;
     // Lengths and generic arguments have their type from their place.
     let has_suffix =
         !values::is_length(program, node) && !matches!(program.syntax(node), Syntax::Type(_));
@@ -201,6 +206,12 @@ fn constant_at(
         && program.tree.text_before(extent.start) != ":";
     let edit =
         match program.syntax(node) {
+            // Only a plain literal as the divisor lets `&(a / b)` live for ever.
+            _ if !constant.operator.is_empty()
+                && matches!(program.tree.text_before(extent.start), "/" | "%") =>
+            {
+                return None;
+            }
             Syntax::Expr(Expr::Path(_)) if !precedence::is_restricted(program, node) => {
                 let is_receiver =
                     program.text(extent.end) == "." && !program.token(extent.end).joined;

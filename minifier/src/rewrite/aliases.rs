@@ -65,9 +65,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
         .map(|edit| (edit.saving(program), edit))
         .collect();
     candidates.sort_by_key(|(saving, _)| -saving);
-    candidates
-        .into_iter()
-        .for_each(|(_, edit)| drop(edits.offer(program, edit)));
+    edits.offer_all(program, candidates.into_iter().map(|(_, edit)| edit));
 }
 
 fn alias(
@@ -81,9 +79,9 @@ fn alias(
     let (root, settings) = (&full[0], program.settings);
     let has_uniform_paths = settings.is_at_least(Edition::E2018);
     let import = |path: &str| Code::new("use").text(path).text("as").name(&name).text(";");
-    let is_unhidden = program.items_named(root) == 0
-        && !(program.calls_unknown_macro() && !program.names.maybe_defined.is_empty())
-        && !program.survey.lacks_prelude;
+    let may_be_redefined = program.calls_unknown_macro() && !program.names.maybe_defined.is_empty();
+    let is_unhidden =
+        program.items_named(root) == 0 && !may_be_redefined && !program.survey.lacks_prelude;
     let declaration = match &full[..] {
         [only] if is_macro => {
             // Through an import, these lose the edition of their caller or the place of their call.

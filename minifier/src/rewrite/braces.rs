@@ -11,9 +11,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (node, syntax) in program.editable() {
         if matches!(syntax, Syntax::Expr(Expr::Block(block)) if block.label.is_none() && block.attrs.is_empty() && block.block.stmts.len() == 1)
         {
-            unwrap(program, node)
-                .into_iter()
-                .for_each(|edit| drop(edits.offer(program, edit)));
+            edits.offer_all(program, unwrap(program, node));
         }
     }
 }

@@ -8,9 +8,7 @@ use syn::{BinOp, Expr};
 
 pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (node, _) in program.editable() {
-        joined(program, node)
-            .into_iter()
-            .for_each(|edit| drop(edits.offer(program, edit)));
+        edits.offer_all(program, joined(program, node));
     }
 }
 

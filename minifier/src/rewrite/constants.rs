@@ -12,9 +12,7 @@ use syn::{Expr, Item, Type};
 pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (node, syntax) in program.editable() {
         if matches!(syntax, Syntax::Item(Item::Const(_))) && !program.has_attributes(node) {
-            inline(program, node)
-                .into_iter()
-                .for_each(|edit| drop(edits.offer(program, edit)));
+            edits.offer_all(program, inline(program, node));
         }
     }
 }

@@ -25,9 +25,9 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
                 .iter()
                 .all(|&leaf| alive.has_import(leaf))
         {
-            imports::retaining(program, node, |leaf| alive.has_import(leaf))
-                .into_iter()
-                .for_each(|edit| drop(edits.take(edit)));
+            edits.take_all(imports::retaining(program, node, |leaf| {
+                alive.has_import(leaf)
+            }));
         }
     }
 }

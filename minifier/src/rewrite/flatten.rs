@@ -13,9 +13,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (node, syntax) in program.editable() {
         if matches!(syntax, Syntax::Expr(Expr::Block(block)) if block.label.is_none() && block.attrs.is_empty())
         {
-            flatten(program, node)
-                .into_iter()
-                .for_each(|edit| drop(edits.offer(program, edit)));
+            edits.offer_all(program, flatten(program, node));
         }
     }
 }

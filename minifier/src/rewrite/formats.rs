@@ -1,7 +1,7 @@
 //! Moves variables and literals from a format macro's arguments into its string.
 
 use crate::edit::{Code, Edit, Edits};
-use crate::facts::{effects, scoping, values};
+use crate::facts::{effects, scoping, types, values};
 use crate::literal::{self, Flavor};
 use crate::macros::format::{Argument, Format, Piece};
 use crate::macros::known::{self, Input};
@@ -17,9 +17,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
         .filter(|_| !program.survey.imports_unnamed_macros)
     {
         if matches!(syntax, Syntax::Call(_)) {
-            shorten(program, node)
-                .into_iter()
-                .for_each(|edit| drop(edits.offer(program, edit)));
+            edits.offer_all(program, shorten(program, node));
         }
     }
 }
@@ -64,7 +62,11 @@ fn shorten(program: &Program<'_>, node: NodeId) -> Option<Edit> {
             .filter(|argument| **argument == reference)
             .count();
         let width = program.width(extent.start);
+        // A constant is made anew, and would be made and dropped in another order.
+        let keeps_order =
+            !program.survey.implements_drop || types::variable(program, value).is_some();
         if is_name
+            && keeps_order
             && uses * width < width + 1 + uses * usize::from(uses > 1)
             && values[index + 1..]
                 .iter()

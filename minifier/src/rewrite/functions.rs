@@ -21,9 +21,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
         .filter(|_| !program.survey.has_large_arrays)
     {
         if let Syntax::Item(Item::Fn(function)) = syntax {
-            inline(program, node, function)
-                .into_iter()
-                .for_each(|edit| drop(edits.offer(program, edit)));
+            edits.offer_all(program, inline(program, node, function));
         }
     }
 }

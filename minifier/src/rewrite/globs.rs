@@ -38,9 +38,8 @@ struct Through {
 /// The globs that would save bytes, the best first.
 pub(crate) fn candidates(program: &Program<'_>) -> Vec<Candidate> {
     let all = &program.names.scopes;
-    let has_plain_root = program.pins.mentions.extents.is_empty()
-        && !program.pins.has_outside_users
-        && program.settings.runs("merge-uses");
+    let has_plain_root =
+        program.pins.mentions.extents.is_empty() && !program.pins.has_outside_users;
     let is_globbed = program
         .names
         .import_targets
@@ -179,7 +178,11 @@ fn candidate(program: &Program<'_>, module: &ForeignPath, through: &Through) -> 
                 0,
                 Code::new(&format!("use {}::*;", module.join("::"))),
             )?)
-            .bonus(shared.unwrap_or(0) as isize);
+            .bonus(
+                shared
+                    .filter(|_| program.settings.runs("merge-uses"))
+                    .unwrap_or(0) as isize,
+            );
     }
     let names = through
         .leaves

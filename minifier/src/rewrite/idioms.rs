@@ -22,14 +22,16 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
             }
             _ => continue,
         };
-        edit.into_iter()
-            .for_each(|edit| drop(edits.offer(program, edit)));
+        edits.offer_all(program, edit);
     }
 }
 
 fn boolean(program: &Program<'_>, node: NodeId, value: bool) -> Option<Edit> {
     let shape = Shape::simple(Precedence::Compare);
-    let fits = !precedence::is_restricted(program, node)
+    // A bound such as `where i32: PartialOrd<T>` would take the comparison for its own.
+    let may_be_captured = program.is_spelled("where") && program.is_spelled("PartialOrd");
+    let fits = !may_be_captured
+        && !precedence::is_restricted(program, node)
         && !precedence::needs_parentheses(program, node, shape)
         && !program.is_format_string_position(node);
     fits.then(|| {

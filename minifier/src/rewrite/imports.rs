@@ -15,12 +15,13 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
         .filter(|&symbol| is_plain_foreign_import(program, symbol))
     {
         let options = [renamed(program, symbol), written_out(program, symbol)];
-        options
-            .into_iter()
-            .flatten()
-            .max_by_key(|edit| edit.saving(program))
-            .into_iter()
-            .for_each(|edit| drop(edits.offer(program, edit)));
+        edits.offer_all(
+            program,
+            options
+                .into_iter()
+                .flatten()
+                .max_by_key(|edit| edit.saving(program)),
+        );
     }
 }
 

@@ -36,9 +36,10 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
             }
             _ => None,
         };
-        uses.into_iter().for_each(|edit| {
-            drop(edits.offer(program, edit.delete(whole.clone()).guard_around(&whole)))
-        });
+        edits.offer_all(
+            program,
+            uses.map(|edit| edit.delete(whole.clone()).guard_around(&whole)),
+        );
     }
 }
 
@@ -95,13 +96,8 @@ fn constant(program: &Program<'_>, declaration: &Let, variable: SymbolId) -> Opt
         let shows_identity = (uses.len() > 1
             && matches!(program.expr(program.parent(node)), Some(Expr::Reference(_))))
             || (is_captured && program.is_spelled("size_of_val"));
-        let needs_place = matches!(program.expr(program.parent(node)), Some(Expr::RawAddr(_)))
-            || program.call(program.parent(node)).is_some_and(|call| {
-                call.standard()
-                    .is_some_and(|(name, ..)| name.starts_with("addr_of"))
-            });
         let is_retyped = !constant.has_type() && values::is_cast(program, node);
-        (!becomes_known && !shows_identity && !needs_place && !is_retyped).then_some(())?;
+        (!becomes_known && !shows_identity && !is_retyped).then_some(())?;
     }
     let mut substitution = Substitution::new(program);
     substitution.replace_uses(variable, &Replacement::Constant(constant))?;

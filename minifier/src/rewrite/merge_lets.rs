@@ -109,14 +109,15 @@ impl Run {
             && !effects::leaves_temporaries(program, last.value, Temporaries::Noisy)
             && !effects::extends_temporary(program, declaration.value)
             && !self.would_prolong_borrow
-            && (!(self.holds_noisy && may_exit_visibly(program, declaration.value))
-                || !effects::leaves_temporaries(program, declaration.value, Temporaries::Noisy))
+            && !(self.holds_noisy
+                && may_exit_visibly(program, declaration.value)
+                && effects::leaves_temporaries(program, declaration.value, Temporaries::Noisy))
     }
 
     fn push(&mut self, program: &Program<'_>, declaration: Let, variables: &[SymbolId]) {
         let is_read = |&variable: &SymbolId| {
             let is_read_at = |token: usize| {
-                !(program.text(token + 1) == "=" && !program.token(token + 1).joined)
+                (program.text(token + 1) != "=" || program.token(token + 1).joined)
                     && !program.tree.reads(token.saturating_sub(2), &["_", "="])
             };
             !program.uses(variable).is_empty()

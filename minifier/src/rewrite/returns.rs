@@ -11,9 +11,7 @@ use syn::{Expr, Stmt};
 pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (node, syntax) in program.editable() {
         if matches!(syntax, Syntax::Expr(Expr::Return(jump)) if jump.attrs.is_empty()) {
-            remove(program, node)
-                .into_iter()
-                .for_each(|edit| drop(edits.offer(program, edit)));
+            edits.offer_all(program, remove(program, node));
         }
     }
 }

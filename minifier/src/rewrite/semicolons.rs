@@ -6,6 +6,7 @@ use crate::facts::precedence;
 use crate::facts::statements::{self, Let};
 use crate::program::Program;
 use crate::syntax::{NodeId, Syntax};
+use crate::token::Kind;
 use syn::{Expr, Pat, Stmt};
 
 pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
@@ -52,8 +53,12 @@ fn discarded(program: &Program<'_>, statement: NodeId) -> Option<NodeId> {
         }
         _ => return None,
     };
-    let starts_with_name = program.token(program.extent(value).start).is_name()
-        && program.text(program.extent(value).start + 1) != "!";
+    // A statement that starts with a block or a macro may end there.
+    let start = program.extent(value).start;
+    let starts_with_name = (program.token(start).is_name()
+        || program.text(start) == "self"
+        || program.token(start).kind == Kind::Literal)
+        && program.text(start + 1) != "!";
     (matches!(
         program.expr(value),
         Some(Expr::Call(_) | Expr::MethodCall(_))

@@ -25,9 +25,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
             }
             _ => continue,
         };
-        found
-            .into_iter()
-            .for_each(|edit| drop(edits.offer(program, edit)));
+        edits.offer_all(program, found);
     }
 }
 
@@ -73,12 +71,11 @@ fn where_clause(program: &Program<'_>, node: NodeId, generics: &syn::Generics) -
             | Syntax::ImplItem(ImplItem::Type(_))
             | Syntax::TraitItem(TraitItem::Type(_))
     );
-    (!has_alias_body
-        && !(start..end).any(|at| program.text(at) == "#")
-        && program.tree.text_before(end) != "<"
-        && !(program.text(end) == "{"
-            && matches!(program.text(program.tree.skip(end)), ">" | ",")))
-    .then_some(())?;
+    // Braces among generic arguments are not the body.
+    let is_cut_short = program.tree.text_before(end) == "<"
+        || (program.text(end) == "{" && matches!(program.text(program.tree.skip(end)), ">" | ","));
+    (!has_alias_body && !is_cut_short && !(start..end).any(|at| program.text(at) == "#"))
+        .then_some(())?;
     let mut edit = Edit::deleting(start..end);
     let mut moved: Vec<&syn::Ident> = Vec::new();
     for pair in clause.predicates.pairs() {

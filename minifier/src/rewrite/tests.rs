@@ -42,8 +42,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
             ("cfg_attr", "(") if holds() == Some(false) => Some(Edit::deleting(extent)),
             _ => None,
         };
-        edit.into_iter()
-            .for_each(|edit| drop(edits.offer(program, edit)));
+        edits.offer_all(program, edit);
     }
     // The input of a procedural macro has no nodes, but `cfg` comes before any macro runs.
     for (node, _) in program

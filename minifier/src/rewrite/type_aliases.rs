@@ -10,9 +10,7 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (node, syntax) in program.editable() {
         if matches!(syntax, Syntax::Item(Item::Type(alias)) if alias.attrs.is_empty() && alias.generics.lt_token.is_none())
         {
-            inline(program, node)
-                .into_iter()
-                .for_each(|edit| drop(edits.offer(program, edit)));
+            edits.offer_all(program, inline(program, node));
         }
     }
 }

@@ -355,51 +355,73 @@ pub(super) fn is_all_compiled(program: &Program<'_>) -> bool {
     !has_hidden_cfg && (0..program.index.nodes.len()).all(|node| oracle::is_enabled(program, node))
 }
 
+/// Derives in the order in which they can go: each may need those after it.
+const DERIVES: [&str; 9] = [
+    "Debug",
+    "Default",
+    "Hash",
+    "Ord",
+    "PartialOrd",
+    "Eq",
+    "PartialEq",
+    "Copy",
+    "Clone",
+];
+
 /// Derives that nothing may need.
 pub(super) fn derives(program: &Program<'_>) -> Vec<Candidate> {
-    let mut candidates = Vec::new();
-    let is_type =
-        |syntax: &Syntax<'_>| matches!(syntax, Syntax::Item(Item::Struct(_) | Item::Enum(_)));
     let is_all_compiled = is_all_compiled(program);
-    for (node, _) in program
-        .editable()
-        .filter(|(_, syntax)| is_type(syntax) && is_all_compiled)
-    {
-        let Some(&symbol) = program.names.scopes.declared_by(node).first() else {
-            continue;
+    let types = program.editable().filter(|(_, syntax)| {
+        is_all_compiled && matches!(syntax, Syntax::Item(Item::Struct(_) | Item::Enum(_)))
+    });
+    types
+        .filter_map(|(node, _)| derives_of(program, node))
+        .flatten()
+        .collect()
+}
+
+fn derives_of(program: &Program<'_>, node: NodeId) -> Option<Vec<Candidate>> {
+    let &symbol = program.names.scopes.declared_by(node).first()?;
+    let is_exported =
+        program.pins.has_outside_users && program.names.scopes.entries[symbol].is_public;
+    (!is_exported && !program.pins.roots.contains(&symbol)).then_some(())?;
+    let lists = program
+        .metas(node)
+        .filter(|meta| program.text(meta.start) == "derive");
+    let entries: Vec<Extent> = lists
+        .flat_map(|meta| attributes::arguments(&program.tree, &meta))
+        .collect();
+    let entry = |name: &str| {
+        entries
+            .iter()
+            .find(|entry| attributes::std_derive(&program.tree, entry) == Some(name))
+    };
+    let removal = |name: &str| {
+        entry(name).map(|entry| {
+            Edit::deleting(entry.start..entry.end + usize::from(program.text(entry.end) == ","))
+        })
+    };
+    let candidate = |name: &'static str| {
+        let edit = match name {
+            // std takes short cuts for `Copy` and `Eq` types, past a `clone` or `eq` written by hand.
+            "Copy" if program.defines_method("clone") => return None,
+            "Eq" if program.defines_method("eq") => return None,
+            // Without `Copy` the derived `clone` has another body.
+            "Copy" => removal(name)?.and(removal("Clone")?),
+            _ => removal(name)?,
         };
-        let is_exported = program.pins.has_outside_users
-            && program.names.scopes.entries[symbol].is_public
-            || program.pins.roots.contains(&symbol);
-        for open in program
-            .index
-            .attributes(node)
-            .filter(|&open| program.text(open + 1) == "derive" && !is_exported)
-        {
-            for entry in attributes::arguments(&program.tree, &program.tree.inside(open)) {
-                // std takes short cuts for `Copy` and `Eq` types, past a `clone` or `eq` written by hand.
-                let name = attributes::std_derive(&program.tree, &entry).unwrap_or_default();
-                if !(name == "Copy" && program.defines_method("clone")
-                    || name == "Eq" && program.defines_method("eq"))
-                {
-                    let edit = Edit::deleting(
-                        entry.start..entry.end + usize::from(program.text(entry.end) == ","),
-                    );
-                    let words = vec![program.names.symbols[symbol].name.clone(), name.into()];
-                    candidates.push(Candidate {
-                        pass: "derives",
-                        edits: vec![edit],
-                        owner: None,
-                        body: 0..0,
-                        extent: entry,
-                        words,
-                        is_doubtful: name != "Debug",
-                    });
-                }
-            }
-        }
-    }
-    candidates
+        let words = vec![program.names.symbols[symbol].name.clone(), name.into()];
+        Some(Candidate {
+            pass: "derives",
+            edits: vec![edit],
+            owner: None,
+            body: 0..0,
+            extent: entry(name)?.clone(),
+            words,
+            is_doubtful: name != "Debug",
+        })
+    };
+    Some(DERIVES.into_iter().filter_map(candidate).collect())
 }
 
 /// The `;` after a block's last call, which is needless if the call gives `()`. Only the MIR's

@@ -155,7 +155,7 @@ impl<'j> Judge<'j> {
                 .iter()
                 .map(|&index| &trial.candidates[index])
                 .filter(|candidate| candidate.pass == pass);
-            accepted.for_each(|candidate| drop(edits.take(candidate.edits[0].clone())));
+            edits.take_all(accepted.map(|candidate| candidate.edits[0].clone()));
             ledger.record(pass, &edits.apply(tokens));
         }
         Ok(edits.apply(tokens))
@@ -164,9 +164,7 @@ impl<'j> Judge<'j> {
 
 fn applied<'e>(tokens: &[Token], wanted: impl IntoIterator<Item = &'e Edit>) -> Edits {
     let mut edits = Edits::new(tokens.len());
-    wanted
-        .into_iter()
-        .for_each(|edit| drop(edits.take(edit.clone())));
+    edits.take_all(wanted.into_iter().cloned());
     edits
 }
 

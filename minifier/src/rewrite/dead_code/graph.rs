@@ -394,10 +394,7 @@ impl<'a> Graph<'_, 'a> {
                     || standard_library::module(path)
                         .is_none_or(|module| module.values().any(|&is_trait| is_trait))
             }
-            _ => {
-                standard_library::may_be_trait(path)
-                    && !(path.len() == 1 && !Referent::Foreign(path.clone()).is_other_crate())
-            }
+            _ => standard_library::may_be_trait(path) && (path.len() > 1 || path.is_empty()),
         };
         // An import of a whole crate may be there to link it.
         if targets

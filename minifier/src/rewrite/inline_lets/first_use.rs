@@ -226,7 +226,12 @@ fn comes_first(
             || program
                 .extent(value)
                 .contains(&program.names.symbols[variable].token)
-    }) && !program.extent(value).any(|at| program.text(at) == "self");
+    }) && !program.extent(value).any(|at| {
+        matches!(
+            program.text(at),
+            "self" | "break" | "continue" | "return" | "?"
+        )
+    });
     let is_undisturbed = |variable: SymbolId| {
         (types::holds_scalar(program, variable) && types::is_immutable(program, variable))
             || (only_reads && !program.is_spelled("unsafe"))

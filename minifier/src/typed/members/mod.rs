@@ -217,7 +217,7 @@ impl Members {
                     || token.text.starts_with(char::is_uppercase)
                         && definitions.iter().any(|definition| definition.is_imported) =>
                 {
-                    drop(taken.insert(token.name()))
+                    taken.extend([token.name()])
                 }
                 None => {}
             }
