@@ -196,6 +196,21 @@ fn reason_to_keep(program: &Program<'_>, definition: &Definition, item: NodeId) 
             .metas(definition.node)
             .any(|meta| names.contains(&program.text(meta.start)))
     };
+    // serde's `with = "Type"` calls methods that it does not spell.
+    let is_of_named_type = match program.syntax(item) {
+        Syntax::Item(Item::Impl(block)) => {
+            (program.extent(item).start..id(block.brace_token.span.join())).any(|at| {
+                program.token(at).is_name()
+                    && pins
+                        .mentions
+                        .whole_modules
+                        .contains(&program.token(at).text)
+                    && program.own(at).is_none()
+                    && program.foreign(at).is_none()
+            })
+        }
+        _ => false,
+    };
     // A mark can go into a macro's body, but not into its input.
     let is_in_body = |token: usize| {
         program.table.context(token) != 0
@@ -229,6 +244,7 @@ fn reason_to_keep(program: &Program<'_>, definition: &Definition, item: NodeId) 
         {
             Reason::Opaque
         }
+        () if is_of_named_type => Reason::Opaque,
         () if definition.sort != Sort::Associated
             && pins.prints_debug
             && pin::derives(&program.tree, program.index, item, "Debug") =>

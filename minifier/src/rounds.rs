@@ -47,7 +47,11 @@ pub(crate) fn rewrite<R>(
             (Ok(Ok(rewritten)), _) => last_good = Some(std::mem::replace(&mut tokens, rewritten)),
             (Err(error), None) => return Err(error),
             (Err(error), Some(earlier)) => {
-                ledger.warn(format!("a round of rewrites was undone because it broke the syntax ({}); please report this", error.message));
+                ledger.warn(format!(
+                    "a round of rewrites was undone because it broke the syntax ({}); \
+                     please report this",
+                    error.message
+                ));
                 ledger.record("undone", &earlier);
                 (tokens, limit) = (earlier, 0);
             }

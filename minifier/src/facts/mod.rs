@@ -7,5 +7,7 @@ pub(crate) mod precedence;
 pub(crate) mod scoping;
 pub(crate) mod statements;
 pub(crate) mod substitution;
+pub(crate) mod temporaries;
 pub(crate) mod types;
+pub(crate) mod unit;
 pub(crate) mod values;

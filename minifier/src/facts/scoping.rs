@@ -3,7 +3,7 @@
 use crate::program::Program;
 use crate::resolve::{Referent, Role, ScopeId, SymbolId};
 use crate::syntax::stream::id;
-use crate::syntax::{Meaning, NodeId, Syntax};
+use crate::syntax::{Call, Meaning, NodeId, Syntax};
 use crate::token::{Extent, Kind, Name};
 
 /// The innermost module or block with items around `node`.
@@ -75,12 +75,13 @@ pub(crate) fn can_move(program: &Program<'_>, from: NodeId, to: NodeId) -> bool 
     let is_inside = all
         .lexical_chain(scope_of(program, to))
         .any(|inner| inner == scope);
-    let is_movable = |node: NodeId| {
-        match program.syntax(node) {
+    let is_movable = |node: NodeId| match program.syntax(node) {
         Syntax::Opaque | Syntax::Item(_) => node == from,
-        Syntax::Call(_) => program.call(node).is_some_and(|call| matches!(&call.meaning, Meaning::Standard { name, .. } if !program.defines_macro(name))),
+        Syntax::Call(_) => program
+            .call(node)
+            .and_then(Call::standard_name)
+            .is_some_and(|name| !program.defines_macro(name)),
         _ => true,
-    }
     };
     is_inside
         && between.into_iter().all(imports_nothing)

@@ -120,8 +120,7 @@ impl<'p, 'a> Substitution<'p, 'a> {
                     .displayed(program)
                     .filter(|_| program.may_merge_format_pieces(program.node_at(token)))?;
                 for piece in &mut format.pieces {
-                    if matches!(piece, Piece::Placeholder(hole) if hole.spec.is_empty() && hole.value == Argument::Named(old.clone()))
-                    {
+                    if piece.displays(&Argument::Named(old.clone())) {
                         *piece = Piece::literal(&text);
                     }
                 }

@@ -88,10 +88,19 @@ pub(crate) fn primitive<'a>(program: &Program<'a>, node: NodeId) -> Option<&'a s
     standard_library::is_primitive(&path[0]).then(|| path[0].as_str())
 }
 
+pub(crate) fn is_shared_reference(program: &Program<'_>, node: NodeId) -> bool {
+    matches!(
+        program.syntax(node),
+        Syntax::Type(Type::Reference(syn::TypeReference {
+            mutability: None,
+            ..
+        }))
+    )
+}
+
 pub(crate) fn is_str_reference(program: &Program<'_>, node: NodeId) -> bool {
     let node = unaliased(program, node);
-    let is_shared = matches!(program.syntax(node), Syntax::Type(Type::Reference(reference)) if reference.mutability.is_none());
-    is_shared && primitive(program, node + 1) == Some("str")
+    is_shared_reference(program, node) && primitive(program, node + 1) == Some("str")
 }
 
 /// Whether two type nodes are sure to be one type, with nothing left to inference.

@@ -20,6 +20,11 @@ pub(crate) enum Piece {
 }
 
 impl Piece {
+    /// Whether this is a `{}` for `argument`, with no width or the like.
+    pub fn displays(&self, argument: &Argument) -> bool {
+        matches!(self, Self::Placeholder(hole) if hole.spec.is_empty() && hole.value == *argument)
+    }
+
     /// Text that prints as `text`.
     pub fn literal(text: &str) -> Self {
         Self::Text(text.replace('{', "{{").replace('}', "}}"))

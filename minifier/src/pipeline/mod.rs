@@ -64,7 +64,11 @@ fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
         .texts()
         .any(|text| text.contains('\r') && !text.contains('\n'))
     {
-        ledger.warn("a file ends its lines with CR alone, which Rust does not take for a line break: a `//` comment runs to the end of that file".to_owned());
+        ledger.warn(
+            "a file ends its lines with CR alone, which Rust does not take for \
+             a line break: a `//` comment runs to the end of that file"
+                .to_owned(),
+        );
     }
     spacing::mark(&mut tokens, bundle.is_library);
     comments::strip(&mut tokens, options.level);

@@ -171,7 +171,12 @@ impl Program<'_> {
 
     pub fn is_format_string_position(&self, node: NodeId) -> bool {
         let call = self.parent(node);
-        matches!(self.call(call).and_then(|call| call.standard()), Some((_, Input::Format(position), _)) if self.operands(call).nth(position) == Some(node))
+        match self.call(call).and_then(|call| call.standard()) {
+            Some((_, Input::Format(position), _)) => {
+                self.operands(call).nth(position) == Some(node)
+            }
+            _ => false,
+        }
     }
 
     /// Whether no `cfg` decides what the imports of this token's name lead to.

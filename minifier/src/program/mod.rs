@@ -142,6 +142,24 @@ impl<'a> Program<'a> {
         }
     }
 
+    /// The signature of a function that is no member.
+    pub fn signature(&self, node: NodeId) -> Option<&'a syn::Signature> {
+        match self.syntax(node) {
+            Syntax::Item(syn::Item::Fn(function)) => Some(&function.sig),
+            _ => None,
+        }
+    }
+
+    /// The block that `node` is as an expression, with no label and no attributes.
+    pub fn plain_block(&self, node: NodeId) -> Option<&'a syn::Block> {
+        match self.expr(node)? {
+            syn::Expr::Block(block) if block.label.is_none() && block.attrs.is_empty() => {
+                Some(&block.block)
+            }
+            _ => None,
+        }
+    }
+
     /// The children of `node` that are expressions.
     pub fn operands(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         self.index

@@ -1,6 +1,9 @@
 //! Walks the program in the order of its scopes and records what each name means.
 
-mod names;
+mod calls;
+mod declarations;
+mod patterns;
+mod uses;
 
 use super::locals::Locals;
 use super::lookup::{Lookup, Start};
@@ -14,6 +17,8 @@ use crate::syntax::{Call, Fragment, Index, Meaning, Syntax};
 use crate::token::{Kind, Name};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Generics, Member, Pat};
+
+const LOCAL_SPACES: [Space; 2] = [Space::Type, Space::Value];
 
 struct Walker<'w> {
     index: &'w Index<'w>,

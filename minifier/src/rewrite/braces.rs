@@ -1,15 +1,18 @@
 //! Removes the braces around a lone expression.
 
 use crate::edit::{Code, Edit, Edits};
-use crate::facts::effects::{self, Temporaries};
+use crate::facts::effects;
 use crate::facts::precedence::{self, Shape};
+use crate::facts::temporaries::{self, Temporaries};
 use crate::program::Program;
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Stmt};
 
 pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
-    for (node, syntax) in program.editable() {
-        if matches!(syntax, Syntax::Expr(Expr::Block(block)) if block.label.is_none() && block.attrs.is_empty() && block.block.stmts.len() == 1)
+    for (node, _) in program.editable() {
+        if program
+            .plain_block(node)
+            .is_some_and(|block| block.stmts.len() == 1)
         {
             edits.offer_all(program, unwrap(program, node));
         }
@@ -50,7 +53,7 @@ fn unwrap(program: &Program<'_>, node: NodeId) -> Option<Edit> {
         // Braces move or copy a place, and since edition 2024 they end temporaries.
         _ => {
             !effects::is_place(program, value)
-                && !effects::leaves_temporaries(program, value, Temporaries::Noisy)
+                && !temporaries::leaves_temporaries(program, value, Temporaries::Noisy)
                 && !program.is_format_string_position(node)
                 && !matches!(
                     program.expr(holder),

@@ -4,15 +4,16 @@ use crate::edit::{Code, Edit, Edits};
 use crate::facts::effects;
 use crate::facts::statements::{self, Let};
 use crate::facts::substitution::Substitution;
+use crate::facts::temporaries;
+use crate::facts::unit;
 use crate::facts::{precedence, types};
 use crate::program::Program;
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Stmt};
 
 pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
-    for (node, syntax) in program.editable() {
-        if matches!(syntax, Syntax::Expr(Expr::Block(block)) if block.label.is_none() && block.attrs.is_empty())
-        {
+    for (node, _) in program.editable() {
+        if program.plain_block(node).is_some() {
             edits.offer_all(program, flatten(program, node));
         }
     }
@@ -45,7 +46,7 @@ fn flatten(program: &Program<'_>, expr: NodeId) -> Option<Edit> {
             let is_terminated =
                 last.is_none_or(|last| program.text(program.extent(last).end - 1) == ";");
             let is_unit = tail.is_none_or(|tail| {
-                effects::is_unit(program, tail)
+                unit::is_unit(program, tail)
                     || semicolon.is_some()
                     || program.expr(tail).is_some_and(precedence::is_block_like)
             });
@@ -86,7 +87,7 @@ fn flatten(program: &Program<'_>, expr: NodeId) -> Option<Edit> {
                 || Let::at(program, holder)?.variable(program).is_some()
                 || !effects::is_place(program, tail?);
             let prolongs_borrow = is_assignment
-                && effects::leaves_temporaries(program, tail?, effects::Temporaries::Noisy);
+                && temporaries::leaves_temporaries(program, tail?, temporaries::Temporaries::Noisy);
             (binds_value
                 && !prolongs_borrow
                 && !program.has_attributes(tail?)
@@ -121,7 +122,7 @@ fn outliving(program: &Program<'_>, block: NodeId) -> Option<Edit> {
         let declaration = Let::at(program, statement)?;
         let (variable, _) = declaration.variable(program)?;
         let is_quiet = types::variable_drops_quietly(program, variable)
-            && !effects::extends_temporary(program, declaration.value);
+            && !temporaries::extends_temporary(program, declaration.value);
         (is_quiet && !program.is_spelled("await") && !program.survey.has_large_arrays)
             .then_some(())?;
         let name = &program.names.symbols[variable].name;

@@ -160,7 +160,10 @@ fn merge_text(
     let text = values::constant(program, value)
         .and_then(|constant| constant.displayed(program))
         .filter(|_| program.may_merge_format_pieces(string));
-    let hole = format.pieces.iter_mut().find(|piece| matches!(piece, Piece::Placeholder(hole) if hole.value == *reference && hole.spec.is_empty()));
+    let hole = format
+        .pieces
+        .iter_mut()
+        .find(|piece| piece.displays(reference));
     text.zip(hole)
         .map(|(text, hole)| *hole = Piece::literal(&text))
         .is_some()

@@ -1,10 +1,12 @@
 //! Puts the body of a function that is called once in the place of its call.
 
 use crate::edit::{Code, Edit, Edits};
-use crate::facts::effects::{self, Temporaries};
+use crate::facts::effects;
 use crate::facts::precedence::{self, Shape};
 use crate::facts::statements::{self, Let};
 use crate::facts::substitution::{Replacement, Substitution};
+use crate::facts::temporaries::{self, Temporaries};
+use crate::facts::unit;
 use crate::facts::{scoping, types, values};
 use crate::options::Edition;
 use crate::program::Program;
@@ -162,7 +164,7 @@ fn is_plain(program: &Program<'_>, item: NodeId, function: &syn::ItemFn, body: N
     };
     let tail_is_quiet = || {
         effects::tail(program, body)
-            .is_none_or(|tail| !effects::leaves_temporaries(program, tail, Temporaries::Noisy))
+            .is_none_or(|tail| !temporaries::leaves_temporaries(program, tail, Temporaries::Noisy))
     };
     has_bare_signature
         && !program.index.subtree(item).any(leaves)
@@ -171,7 +173,11 @@ fn is_plain(program: &Program<'_>, item: NodeId, function: &syn::ItemFn, body: N
 
 /// A bound such as `f64: From<T>` wins over the impls, also in code that never asked for it.
 fn has_bounds_around(program: &Program<'_>, node: NodeId) -> bool {
-    let has_bounds = |outer: NodeId| matches!(program.syntax(outer), Syntax::Item(Item::Fn(function)) if function.sig.generics.where_clause.is_some());
+    let has_bounds = |outer: NodeId| {
+        program
+            .signature(outer)
+            .is_some_and(|signature| signature.generics.where_clause.is_some())
+    };
     program.index.ancestors(node).any(has_bounds)
 }
 
@@ -182,7 +188,9 @@ fn is_outside_recursion(program: &Program<'_>, node: NodeId, reach: usize) -> bo
         .ancestors(node)
         .find(|&outer| program.index.nodes[outer].is_item())
         .unwrap_or(0);
-    let is_plain_function = matches!(program.syntax(item), Syntax::Item(Item::Fn(function)) if function.sig.constness.is_none() && function.sig.asyncness.is_none());
+    let is_plain_function = program
+        .signature(item)
+        .is_some_and(|signature| signature.constness.is_none() && signature.asyncness.is_none());
     let is_call_outside = |token: usize| {
         program.text(token + 1) == "("
             && is_outside_recursion(program, program.node_at(token), reach - 1)
@@ -228,7 +236,7 @@ fn parameters(
         let is_safe = !is_read_later
             && ![Temporaries::Borrowed, Temporaries::Noisy]
                 .into_iter()
-                .any(|kind| effects::leaves_temporaries(program, argument, kind))
+                .any(|kind| temporaries::leaves_temporaries(program, argument, kind))
             && !scoping::holds_opaque(program, argument);
         is_safe.then_some(Parameter {
             variable,
@@ -319,9 +327,8 @@ fn replacement(
     .then_some(())?;
     let ty = types::unaliased(program, ty);
     match (borrow, program.syntax(ty)) {
-        (None, syntax) => {
-            let is_copy = types::is_scalar(program, ty)
-                || matches!(syntax, Syntax::Type(Type::Reference(reference)) if reference.mutability.is_none());
+        (None, _) => {
+            let is_copy = types::is_scalar(program, ty) || types::is_shared_reference(program, ty);
             (is_copy && types::are_same(program, ty, declared)).then_some(Replacement::Name(name))
         }
         (Some(is_mutable), Syntax::Type(Type::Reference(reference)))
@@ -377,10 +384,10 @@ fn unit_call_extent(
     );
     if has_semicolon
         && (statements::following(program, statement).is_some()
-            || effects::must_be_unit(program, program.parent(statement)))
+            || unit::must_be_unit(program, program.parent(statement)))
     {
         return Some(program.extent(statement));
     }
-    (effects::is_unit(program, body) || effects::must_be_unit(program, call))
+    (unit::is_unit(program, body) || unit::must_be_unit(program, call))
         .then(|| program.extent(call))
 }

@@ -1,8 +1,9 @@
 //! Merges a run of `let`s into one that takes a tuple apart.
 
 use crate::edit::{Code, Edit, Edits};
-use crate::facts::effects::{self, Temporaries};
+use crate::facts::effects;
 use crate::facts::statements::Let;
+use crate::facts::temporaries::{self, Temporaries};
 use crate::facts::{scoping, types, values};
 use crate::program::Program;
 use crate::resolve::{Role, SymbolId};
@@ -106,12 +107,12 @@ impl Run {
             && !variables
                 .iter()
                 .any(|&variable| self.names.contains(&program.names.symbols[variable].name))
-            && !effects::leaves_temporaries(program, last.value, Temporaries::Noisy)
-            && !effects::extends_temporary(program, declaration.value)
+            && !temporaries::leaves_temporaries(program, last.value, Temporaries::Noisy)
+            && !temporaries::extends_temporary(program, declaration.value)
             && !self.would_prolong_borrow
             && !(self.holds_noisy
                 && may_exit_visibly(program, declaration.value)
-                && effects::leaves_temporaries(program, declaration.value, Temporaries::Noisy))
+                && temporaries::leaves_temporaries(program, declaration.value, Temporaries::Noisy))
     }
 
     fn push(&mut self, program: &Program<'_>, declaration: Let, variables: &[SymbolId]) {

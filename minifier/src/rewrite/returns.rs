@@ -1,9 +1,9 @@
 //! Removes a `return` that is the last thing a function does.
 
 use crate::edit::{Edit, Edits};
-use crate::facts::effects::{self, Temporaries};
 use crate::facts::precedence::{self, Shape};
 use crate::facts::statements;
+use crate::facts::temporaries::{self, Temporaries};
 use crate::program::Program;
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Stmt};
@@ -28,7 +28,7 @@ fn remove(program: &Program<'_>, node: NodeId) -> Option<Edit> {
                 if (semicolon.is_none() || inner == node)
                     && statements::following(program, outer).is_none() => {}
             Syntax::Block(_) => {
-                drops_in_time &= inner != holder || effects::tail_drops_in_time(program, outer)
+                drops_in_time &= inner != holder || temporaries::tail_drops_in_time(program, outer)
             }
             Syntax::Expr(Expr::If(branch)) if branch.else_branch.is_some() && !is_first => {}
             Syntax::Expr(Expr::Match(_)) if !is_first => {}
@@ -65,7 +65,7 @@ fn remove(program: &Program<'_>, node: NodeId) -> Option<Edit> {
         // Before it may stand a block-like statement, which is `()` and so can be the tail.
         return is_statement.then(|| Edit::deleting(whole.clone()).guard_around(&whole));
     };
-    (drops_in_time || !effects::leaves_temporaries(program, value, Temporaries::Noisy))
+    (drops_in_time || !temporaries::leaves_temporaries(program, value, Temporaries::Noisy))
         .then_some(())?;
     (!precedence::needs_parentheses(program, node, Shape::of(program, value))).then_some(())?;
     let edit = Edit::deleting(extent.start..extent.start + 1)

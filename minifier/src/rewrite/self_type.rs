@@ -11,7 +11,10 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
         let Syntax::Item(Item::Impl(block)) = syntax else {
             continue;
         };
-        let is_self_type = |&child: &NodeId| matches!(program.syntax(child), Syntax::Type(ty @ Type::Path(_)) if std::ptr::eq(ty, &*block.self_ty));
+        let is_self_type = |&child: &NodeId| match program.syntax(child) {
+            Syntax::Type(ty @ Type::Path(_)) => std::ptr::eq(ty, &*block.self_ty),
+            _ => false,
+        };
         if let Some(ty) = program.index.children(node).find(is_self_type) {
             respell(program, node, program.extent(ty).start, edits);
         }

@@ -1,9 +1,10 @@
 //! Removes a `;` after a statement whose value is `()` anyway, and a `let _ =` that only drops.
 
 use crate::edit::{Edit, Edits};
-use crate::facts::effects::{self, Temporaries};
 use crate::facts::precedence;
 use crate::facts::statements::{self, Let};
+use crate::facts::temporaries::{self, Temporaries};
+use crate::facts::unit;
 use crate::program::Program;
 use crate::syntax::{NodeId, Syntax};
 use crate::token::Kind;
@@ -63,7 +64,7 @@ fn discarded(program: &Program<'_>, statement: NodeId) -> Option<NodeId> {
         program.expr(value),
         Some(Expr::Call(_) | Expr::MethodCall(_))
     ) && starts_with_name
-        && !effects::extends_temporary(program, value))
+        && !temporaries::extends_temporary(program, value))
     .then_some(value)
 }
 
@@ -80,7 +81,7 @@ fn is_needless(program: &Program<'_>, node: NodeId, statement: &Stmt) -> bool {
     if statements::following(program, node).is_some() {
         return statements::is_surely_followed(program, node)
             && program.expr(value).is_some_and(precedence::is_block_like)
-            && effects::is_unit(program, value);
+            && unit::is_unit(program, value);
     }
     let block = program.parent(node);
     let is_jump = matches!(
@@ -93,26 +94,26 @@ fn is_needless(program: &Program<'_>, node: NodeId, statement: &Stmt) -> bool {
         .is_some_and(|(name, ..)| {
             matches!(name, "panic" | "unreachable" | "todo" | "unimplemented")
         });
-    let keeps_type = || match effects::is_unit(program, value) {
+    let keeps_type = || match unit::is_unit(program, value) {
         true => {
-            effects::must_be_unit(program, block)
+            unit::must_be_unit(program, block)
                 || !program.index.children(block).any(|earlier| {
                     if earlier == node {
-                        effects::head_may_diverge(program, node)
+                        unit::head_may_diverge(program, node)
                     } else {
-                        effects::may_diverge(program, earlier)
+                        unit::may_diverge(program, earlier)
                     }
                 })
         }
-        false => is_jump || (is_panic && effects::must_be_unit(program, block)),
+        false => is_jump || (is_panic && unit::must_be_unit(program, block)),
     };
     let leaves_temporaries = || match statement {
         Stmt::Macro(_) => {
-            !is_panic && effects::call_leaves_temporaries(program, node, Temporaries::Noisy)
+            !is_panic && temporaries::call_leaves_temporaries(program, node, Temporaries::Noisy)
         }
-        _ => effects::leaves_temporaries(program, value, Temporaries::Noisy),
+        _ => temporaries::leaves_temporaries(program, value, Temporaries::Noisy),
     };
     program.text(program.extent(node).start) != "#"
         && keeps_type()
-        && (effects::tail_drops_in_time(program, block) || !leaves_temporaries())
+        && (temporaries::tail_drops_in_time(program, block) || !leaves_temporaries())
 }

@@ -209,7 +209,11 @@ fn is_elidable(program: &Program<'_>, item: NodeId, lifetime: SymbolId) -> bool 
             program.token(at).kind == Kind::Lifetime && in_inputs.contains(&at)
                 || program.token(at).kind != Kind::Lifetime
                     && (program.text(at) != "&" || in_inputs.contains(&(at + 1)))
-                    && !matches!(program.names.referents[at], crate::resolve::Referent::Own(symbol) if !program.role(symbol).is_local())
+                    && (program.foreign(at).is_some()
+                        || !program.token(at).is_name()
+                        || program
+                            .own(at)
+                            .is_some_and(|symbol| program.role(symbol).is_local()))
         };
         inputs
             .clone()

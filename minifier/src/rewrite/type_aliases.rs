@@ -8,7 +8,9 @@ use syn::{Item, Type};
 
 pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (node, syntax) in program.editable() {
-        if matches!(syntax, Syntax::Item(Item::Type(alias)) if alias.attrs.is_empty() && alias.generics.lt_token.is_none())
+        if let Syntax::Item(Item::Type(alias)) = syntax
+            && alias.attrs.is_empty()
+            && alias.generics.lt_token.is_none()
         {
             edits.offer_all(program, inline(program, node));
         }

@@ -128,7 +128,12 @@ fn gather(program: &Program<'_>) -> Facts {
             .collect::<Vec<Name>>(),
     );
     // `T::Item` exposes the trait that has an `Item`.
-    let is_projected = |member: NodeId| matches!(program.syntax(member), Syntax::TraitItem(syn::TraitItem::Type(ty)) if words.contains(&program.token(id(ty.ident.span())).name()));
+    let is_projected = |member: NodeId| match program.syntax(member) {
+        Syntax::TraitItem(syn::TraitItem::Type(ty)) => {
+            words.contains(&program.token(id(ty.ident.span())).name())
+        }
+        _ => false,
+    };
     let is_exposed = |&symbol: &SymbolId| {
         let declared = &names.symbols[symbol];
         declared.role != Role::Import && words.contains(&declared.name)

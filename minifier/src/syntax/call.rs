@@ -72,6 +72,13 @@ impl Fragment {
 }
 
 impl<'a> Call<'a> {
+    pub fn standard_name(&self) -> Option<&str> {
+        match &self.meaning {
+            Meaning::Standard { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
     /// The name and arguments of a call of std's that takes expressions.
     pub fn standard(&self) -> Option<(&str, Input, &'a [Expr])> {
         match &self.meaning {

@@ -43,6 +43,15 @@ impl Table {
         self.tokens.len() - self.copies.len()
     }
 
+    /// For each token, whether it is in one of `extents`.
+    pub fn marked(&self, extents: &[Extent]) -> Vec<bool> {
+        let mut is_marked = vec![false; self.len()];
+        extents
+            .iter()
+            .for_each(|extent| is_marked[extent.clone()].fill(true));
+        is_marked
+    }
+
     /// The source token that `id` is, or is a copy of.
     pub fn source(&self, id: usize) -> usize {
         id.checked_sub(self.source_len())

@@ -1,19 +1,24 @@
 //! Edits that may or may not change what a program means. The judge finds out which.
 
+mod annotations;
+mod derives;
+
+pub(super) use annotations::annotations;
+pub(super) use derives::derives;
+
 use super::oracle::{self, Answer};
-use crate::attributes;
-use crate::edit::{Code, Edit};
-use crate::facts::effects::{self, Temporaries};
+use crate::edit::Edit;
 use crate::facts::statements::{self, Let};
-use crate::facts::{imports, precedence, values};
-use crate::number::Number;
+use crate::facts::temporaries::{self, Temporaries};
+use crate::facts::unit;
+use crate::facts::{imports, precedence};
 use crate::program::Program;
 
 use crate::resolve::Role;
 use crate::syntax::stream::id;
-use crate::syntax::{Meaning, NodeId, Syntax};
+use crate::syntax::{NodeId, Syntax};
 use crate::token::{Extent, Name};
-use syn::{Expr, ImplItem, Item, Pat, Stmt, TraitItem, Type};
+use syn::{Expr, ImplItem, Item, Stmt, TraitItem};
 
 pub(super) struct Candidate {
     pub pass: &'static str,
@@ -28,19 +33,6 @@ pub(super) struct Candidate {
     /// It fails so often that it is tried only by itself.
     pub is_doubtful: bool,
 }
-
-/// Calls whose result has the type that is asked of it.
-const INFERRED_CALLS: [&str; 9] = [
-    "collect",
-    "default",
-    "into",
-    "parse",
-    "product",
-    "sum",
-    "try_into",
-    "unzip",
-    "transmute",
-];
 
 /// The name and the tokens of the function or constant around `node`.
 fn owner(program: &Program<'_>, node: NodeId) -> Option<(Name, Extent)> {
@@ -66,9 +58,9 @@ fn judged_nodes<'p>(program: &'p Program<'_>) -> impl Iterator<Item = (NodeId, S
     let mut is_off = vec![false; program.index.nodes.len()];
     // The MIR has no trace of a branch that a constant rules out, but another `cfg` may rule it in.
     let is_cfg_call = |node: NodeId| {
-        program.call(node).is_some_and(
-            |call| matches!(&call.meaning, Meaning::Standard { name, .. } if name == "cfg"),
-        )
+        program
+            .call(node)
+            .is_some_and(|call| call.standard_name() == Some("cfg"))
     };
     let is_constant = |node: NodeId| {
         matches!(
@@ -143,126 +135,6 @@ fn in_body(
         edits,
     };
     (!candidate.edits.is_empty()).then_some(candidate)
-}
-
-/// Suffixes, annotations, cast targets and turbofish.
-pub(super) fn annotations(program: &Program<'_>) -> Vec<Candidate> {
-    let candidate = |(node, syntax): (NodeId, Syntax<'_>)| {
-        let extent = program.extent(node);
-        let (edits, is_doubtful) = match syntax {
-            Syntax::Expr(Expr::Lit(_)) | Syntax::Pat(Pat::Lit(_)) => {
-                let number = Number::parse(program.text(extent.end - 1))
-                    .filter(|number| !number.suffix.is_empty())?;
-                let is_receiver =
-                    program.text(extent.end) == "." && !program.token(extent.end).joined;
-                (
-                    vec![Edit::replacing(
-                        extent.end - 1..extent.end,
-                        Code::new(&number.without_suffix().shortest()),
-                    )],
-                    is_receiver,
-                )
-            }
-            Syntax::Pat(Pat::Type(_)) => annotation(program, node)?,
-            Syntax::Expr(Expr::Cast(_)) => {
-                let target = program.extent(program.index.last_child(node)?);
-                let is_operand =
-                    matches!(
-                        program.expr(values::context(program, node).0),
-                        Some(Expr::Binary(_) | Expr::Cast(_) | Expr::Index(_) | Expr::Range(_))
-                    ) || matches!(program.syntax(program.parent(node)), Syntax::Call(_))
-                        || program.text(extent.end + 1) == ".";
-                (!is_operand).then(|| {
-                    (
-                        vec![Edit::replacing(target, Code::new("_"))],
-                        !matches!(program.tree.text_before(extent.start), "(" | "," | ":"),
-                    )
-                })?
-            }
-            Syntax::Expr(Expr::Closure(syn::ExprClosure {
-                output: syn::ReturnType::Type(arrow, _),
-                ..
-            })) => (
-                vec![Edit::deleting(
-                    id(arrow.spans[0])..program.extent(program.operands(node).last()?).start,
-                )],
-                false,
-            ),
-            Syntax::Expr(Expr::MethodCall(syn::ExprMethodCall {
-                turbofish: Some(arguments),
-                ..
-            })) => turbofish(program, node, arguments)?,
-            Syntax::Expr(Expr::Path(path)) if path.qself.is_none() => {
-                let arguments =
-                    path.path
-                        .segments
-                        .iter()
-                        .find_map(|segment| match &segment.arguments {
-                            syn::PathArguments::AngleBracketed(arguments) => Some(arguments),
-                            _ => None,
-                        });
-                turbofish(program, node, arguments?)?
-            }
-            _ => return None,
-        };
-        in_body(program, "annotations", node, edits, is_doubtful)
-    };
-    judged_nodes(program).filter_map(candidate).collect()
-}
-
-fn annotation(program: &Program<'_>, typed: NodeId) -> Option<(Vec<Edit>, bool)> {
-    let ty = program.index.last_child(typed)?;
-    let removal = Edit::deleting(program.extent(ty).start - 1..program.extent(ty).end);
-    let Some(declaration) = Let::at(program, program.parent(typed)) else {
-        return Some((vec![removal], true));
-    };
-    let calls = |names: &[&str]| {
-        program
-            .extent(declaration.value)
-            .any(|at| names.contains(&program.text(at)) && program.text(at + 1) == "(")
-    };
-    Some(match with_holes(program, ty) {
-        Some(holes) if calls(&["collect"]) => (vec![holes], calls(&["parse", "into"])),
-        holes => (
-            std::iter::once(removal).chain(holes).collect(),
-            calls(&INFERRED_CALLS)
-                || matches!(program.syntax(ty), Syntax::Type(Type::Reference(_)))
-                    && program.text(program.extent(declaration.value).start) == "&",
-        ),
-    })
-}
-
-/// A generic type with `_` for each of its arguments.
-fn with_holes(program: &Program<'_>, ty: NodeId) -> Option<Edit> {
-    let arguments = program.index.children(ty).filter(|&argument| matches!(program.syntax(argument), Syntax::Type(inner) if !matches!(inner, Type::Infer(_))));
-    let holes = arguments.map(|argument| Edit::replacing(program.extent(argument), Code::new("_")));
-    holes.reduce(Edit::and).filter(|_| {
-        matches!(
-            program.syntax(ty),
-            Syntax::Type(Type::Path(syn::TypePath { qself: None, .. }))
-        )
-    })
-}
-
-fn turbofish(
-    program: &Program<'_>,
-    node: NodeId,
-    arguments: &syn::AngleBracketedGenericArguments,
-) -> Option<(Vec<Edit>, bool)> {
-    let extent = id(arguments.colon2_token?.spans[0])..id(arguments.gt_token.span) + 1;
-    let types = program
-        .index
-        .children(node)
-        .filter(|&child| extent.contains(&program.extent(child).start));
-    let holes = types
-        .filter_map(|ty| with_holes(program, ty))
-        .reduce(Edit::and);
-    Some((
-        std::iter::once(Edit::deleting(extent))
-            .chain(holes)
-            .collect(),
-        true,
-    ))
 }
 
 /// The `mut`s and imports that rustc's lints found unused in `baseline`.
@@ -355,75 +227,6 @@ pub(super) fn is_all_compiled(program: &Program<'_>) -> bool {
     !has_hidden_cfg && (0..program.index.nodes.len()).all(|node| oracle::is_enabled(program, node))
 }
 
-/// Derives in the order in which they can go: each may need those after it.
-const DERIVES: [&str; 9] = [
-    "Debug",
-    "Default",
-    "Hash",
-    "Ord",
-    "PartialOrd",
-    "Eq",
-    "PartialEq",
-    "Copy",
-    "Clone",
-];
-
-/// Derives that nothing may need.
-pub(super) fn derives(program: &Program<'_>) -> Vec<Candidate> {
-    let is_all_compiled = is_all_compiled(program);
-    let types = program.editable().filter(|(_, syntax)| {
-        is_all_compiled && matches!(syntax, Syntax::Item(Item::Struct(_) | Item::Enum(_)))
-    });
-    types
-        .filter_map(|(node, _)| derives_of(program, node))
-        .flatten()
-        .collect()
-}
-
-fn derives_of(program: &Program<'_>, node: NodeId) -> Option<Vec<Candidate>> {
-    let &symbol = program.names.scopes.declared_by(node).first()?;
-    let is_exported =
-        program.pins.has_outside_users && program.names.scopes.entries[symbol].is_public;
-    (!is_exported && !program.pins.roots.contains(&symbol)).then_some(())?;
-    let lists = program
-        .metas(node)
-        .filter(|meta| program.text(meta.start) == "derive");
-    let entries: Vec<Extent> = lists
-        .flat_map(|meta| attributes::arguments(&program.tree, &meta))
-        .collect();
-    let entry = |name: &str| {
-        entries
-            .iter()
-            .find(|entry| attributes::std_derive(&program.tree, entry) == Some(name))
-    };
-    let removal = |name: &str| {
-        entry(name).map(|entry| {
-            Edit::deleting(entry.start..entry.end + usize::from(program.text(entry.end) == ","))
-        })
-    };
-    let candidate = |name: &'static str| {
-        let edit = match name {
-            // std takes short cuts for `Copy` and `Eq` types, past a `clone` or `eq` written by hand.
-            "Copy" if program.defines_method("clone") => return None,
-            "Eq" if program.defines_method("eq") => return None,
-            // Without `Copy` the derived `clone` has another body.
-            "Copy" => removal(name)?.and(removal("Clone")?),
-            _ => removal(name)?,
-        };
-        let words = vec![program.names.symbols[symbol].name.clone(), name.into()];
-        Some(Candidate {
-            pass: "derives",
-            edits: vec![edit],
-            owner: None,
-            body: 0..0,
-            extent: entry(name)?.clone(),
-            words,
-            is_doubtful: name != "Debug",
-        })
-    };
-    Some(DERIVES.into_iter().filter_map(candidate).collect())
-}
-
 /// The `;` after a block's last call, which is needless if the call gives `()`. Only the MIR's
 /// temporaries change, so these are judged by whether they compile.
 pub(super) fn unit_semicolons(program: &Program<'_>) -> Vec<Candidate> {
@@ -437,9 +240,9 @@ pub(super) fn unit_semicolons(program: &Program<'_>) -> Vec<Candidate> {
                 precedence::is_block_like(expr) && statements::is_surely_followed(program, node)
             }
             None => {
-                effects::must_be_unit(program, block)
-                    && (effects::tail_drops_in_time(program, block)
-                        || !effects::leaves_temporaries(program, node + 1, Temporaries::Noisy))
+                unit::must_be_unit(program, block)
+                    && (temporaries::tail_drops_in_time(program, block)
+                        || !temporaries::leaves_temporaries(program, node + 1, Temporaries::Noisy))
             }
         };
         let is_doubtful = program.text(extent.end - 2) == "?"

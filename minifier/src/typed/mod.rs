@@ -67,12 +67,20 @@ pub(crate) fn shrink(
         }
         *run.ledger = before_judging;
         if let Some(result) = run.finish(prepared)? {
-            run.ledger.warn("the typed rewrites did not pass the compiler's check, so this is the result of -O1".to_owned());
+            run.ledger.warn(
+                "the typed rewrites did not pass the compiler's check, so this is \
+                 the result of -O1"
+                    .to_owned(),
+            );
             return Ok(Ok(result));
         }
     }
     *ledger = untouched;
-    ledger.warn("the result of -O1 did not pass the compiler's check, so this is the result of -O0; please report this".to_owned());
+    ledger.warn(
+        "the result of -O1 did not pass the compiler's check, so this is \
+         the result of -O0; please report this"
+            .to_owned(),
+    );
     Ok(Ok(input.to_vec()))
 }
 
@@ -121,7 +129,11 @@ impl Run<'_> {
                 }
             }
         }
-        self.ledger.warn("shortening fields, methods and variants did not pass the compiler's check, so they keep their names".to_owned());
+        self.ledger.warn(
+            "shortening fields, methods and variants did not pass the \
+             compiler's check, so they keep their names"
+                .to_owned(),
+        );
         Ok(None)
     }
 

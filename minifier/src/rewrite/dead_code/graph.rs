@@ -3,17 +3,17 @@
 //! Scopes say which items a name reaches. Methods need types, so they go by spelling: a method
 //! lives if its type or trait does and live code holds its name anywhere.
 
+mod members;
+
 use crate::attributes;
-use crate::facts::scoping;
 use crate::pin;
 use crate::program::Program;
 use crate::resolve::{Referent, Role, SymbolId};
 use crate::standard_library;
-use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::token::{Kind, Name};
 use rustc_hash::FxHashMap;
-use syn::{ImplItem, Item, TraitItem, Type};
+use syn::Item;
 
 /// An item's node, then each import, then each word.
 type Unit = usize;
@@ -112,17 +112,6 @@ impl<'a> Graph<'_, 'a> {
         }
     }
 
-    fn is_in_trait_or_impl(&self, node: NodeId) -> Option<(NodeId, &'a Item)> {
-        self.program
-            .index
-            .ancestors(node)
-            .skip(1)
-            .find_map(|outer| match self.program.syntax(outer) {
-                Syntax::Item(item) => Some((outer, item)),
-                _ => None,
-            })
-    }
-
     fn add_item(&mut self, node: NodeId) {
         let (program, holder) = (self.program, self.holder(node));
         self.lives_with(holder, &[node]);
@@ -164,160 +153,6 @@ impl<'a> Graph<'_, 'a> {
             }
             Syntax::ImplItem(_) | Syntax::TraitItem(_) | Syntax::Opaque => self.add_member(node),
             _ => {}
-        }
-    }
-
-    fn is_member(&self, node: NodeId) -> bool {
-        matches!(
-            self.program.syntax(self.program.parent(node)),
-            Syntax::Item(Item::Impl(_) | Item::Trait(_))
-        )
-    }
-
-    fn named(&self, path: &syn::Path) -> Option<SymbolId> {
-        match self.program.names.referents[id(path.segments.last()?.ident.span())] {
-            Referent::Own(symbol)
-                if !self
-                    .program
-                    .names
-                    .maybe_defined
-                    .contains(&self.program.names.symbols[symbol].name) =>
-            {
-                Some(symbol)
-            }
-            _ => None,
-        }
-    }
-
-    /// The program's own type that `ty` is or refers to.
-    fn nominal(&self, ty: &Type) -> Option<SymbolId> {
-        match ty {
-            Type::Reference(syn::TypeReference { elem, .. })
-            | Type::Group(syn::TypeGroup { elem, .. }) => self.nominal(elem),
-            Type::Path(ty) if ty.qself.is_none() => self.named(&ty.path).filter(|&symbol| {
-                matches!(
-                    self.program.role(symbol),
-                    Role::Struct | Role::Constructor | Role::Enum
-                )
-            }),
-            _ => None,
-        }
-    }
-
-    /// A trait's arguments mostly do not count: with only one impl, inference can pick them unnamed.
-    fn impl_conditions(&self, block: &syn::ItemImpl) -> Vec<Unit> {
-        let mut symbols = vec![self.nominal(&block.self_ty)];
-        if let Some((path, _)) = &block.trait_ {
-            symbols.push(self.named(path));
-            let last = path.segments.last().filter(|last| {
-                self.program
-                    .foreign(id(last.ident.span()))
-                    .is_some_and(|full| full.last().is_some_and(|name| name == "From"))
-            });
-            if let Some(syn::PathArguments::AngleBracketed(generics)) =
-                last.map(|last| &last.arguments)
-                && let Some(syn::GenericArgument::Type(source)) = generics.args.first()
-            {
-                symbols.push(self.nominal(source));
-            }
-        }
-        symbols
-            .into_iter()
-            .flatten()
-            .map(|symbol| self.unit_of(symbol))
-            .collect()
-    }
-
-    /// Whether code that is not here may call or implement the trait's items.
-    fn is_open_trait(&self, node: NodeId) -> bool {
-        let program = self.program;
-        let is_open = |&symbol: &SymbolId| {
-            (program.pins.has_outside_users && program.names.scopes.entries[symbol].is_public)
-                || program.pins.reason(symbol).is_some()
-        };
-        program.names.scopes.declared_by(node).iter().any(is_open)
-    }
-
-    fn add_member(&mut self, node: NodeId) {
-        let program = self.program;
-        let (name, is_public) = match program.syntax(node) {
-            Syntax::ImplItem(ImplItem::Fn(item)) => (
-                Some(&item.sig.ident),
-                matches!(item.vis, syn::Visibility::Public(_)),
-            ),
-            Syntax::ImplItem(ImplItem::Const(item)) => (
-                Some(&item.ident),
-                matches!(item.vis, syn::Visibility::Public(_)),
-            ),
-            Syntax::TraitItem(TraitItem::Fn(item)) => (Some(&item.sig.ident), false),
-            Syntax::TraitItem(TraitItem::Const(item)) => (Some(&item.ident), false),
-            Syntax::ImplItem(ImplItem::Type(syn::ImplItemType { ident, .. }))
-            | Syntax::TraitItem(TraitItem::Type(syn::TraitItemType { ident, .. })) => {
-                (Some(ident), false)
-            }
-            _ => (None, false),
-        };
-        let token = name.map(|ident| id(ident.span()));
-        let word = token.map(|token| self.word(program.token(token).name()));
-        let Some((container, item)) = self.is_in_trait_or_impl(node) else {
-            return;
-        };
-        let (mut conditions, is_open) = match item {
-            Item::Impl(block @ syn::ItemImpl { trait_: None, .. }) => {
-                let is_seen_by_macros = self.nominal(&block.self_ty).is_some_and(|symbol| {
-                    program.own(program.names.symbols[symbol].token).is_none()
-                });
-                (
-                    self.impl_conditions(block),
-                    is_seen_by_macros
-                        || (program.pins.has_outside_users
-                            && (is_public || program.pins.is_fragment))
-                        || program.pins.mentions.builds_names,
-                )
-            }
-            Item::Impl(syn::ItemImpl {
-                trait_: Some((path, _)),
-                ..
-            }) => (
-                vec![container],
-                self.named(path)
-                    .is_none_or(|symbol| self.is_open_trait(program.names.symbols[symbol].node)),
-            ),
-            _ => {
-                // A call names the method, not its trait, and may name any that cannot be seen.
-                if word.is_some() || scoping::holds_opaque(program, node) {
-                    self.lives_with(container, word.as_slice());
-                }
-                (vec![container], self.is_open_trait(container))
-            }
-        };
-        let is_foreign_impl = matches!(item, Item::Impl(syn::ItemImpl { trait_: Some((path, _)), .. }) if program.foreign(id(path.segments[path.segments.len() - 1].ident.span())).is_some());
-        let is_removable = !is_open && program.is_editable(node);
-        token.into_iter().for_each(|token| {
-            self.is_member_name[token] = is_removable
-                || is_foreign_impl
-                || matches!(item, Item::Impl(syn::ItemImpl { trait_: None, .. }))
-        });
-        // The trait must keep what its impl does.
-        if let Some(word) = word.filter(|_| {
-            is_removable
-                && matches!(
-                    item,
-                    Item::Impl(syn::ItemImpl {
-                        trait_: Some(_),
-                        ..
-                    })
-                )
-        }) {
-            self.lives_with(word, &[node]);
-        }
-        conditions.extend(word.filter(|_| !is_open));
-        if word.is_some()
-            || program.index.subtree(node).len() == 1
-            || !matches!(item, Item::Impl(syn::ItemImpl { trait_: None, .. }))
-            || scoping::holds_opaque(program, node)
-        {
-            self.lives_with(node, &conditions);
         }
     }
 
@@ -455,20 +290,8 @@ impl<'a> Graph<'_, 'a> {
                 self.lives_with(self.unit_of(symbol), &[user]);
             }
         }
-        let mut is_opaque = vec![false; program.table.len()];
-        program
-            .pins
-            .mentions
-            .extents
-            .iter()
-            .for_each(|extent| is_opaque[extent.clone()].fill(true));
-        let mut is_forwarded = vec![false; program.table.len()];
-        program
-            .index
-            .macros
-            .forwarded
-            .iter()
-            .for_each(|extent| is_forwarded[extent.clone()].fill(true));
+        let is_opaque = program.table.marked(&program.pins.mentions.extents);
+        let is_forwarded = program.table.marked(&program.index.macros.forwarded);
         for (at, token) in program.table.tokens().iter().enumerate() {
             let names = match token.kind {
                 _ if is_opaque[at] => pin::words(&program.tree, at),

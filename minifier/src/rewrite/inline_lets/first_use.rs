@@ -1,9 +1,10 @@
 //! Inlines a variable whose one use is the first thing that the next statement does.
 
 use crate::edit::{Code, Edit};
-use crate::facts::effects::{self, Temporaries};
+use crate::facts::effects;
 use crate::facts::precedence::{self, Precedence, Shape};
 use crate::facts::statements::{self, Let};
+use crate::facts::temporaries::{self, Temporaries};
 use crate::facts::{scoping, types, values};
 use crate::literal::{self, Flavor};
 use crate::macros::format::Argument;
@@ -40,10 +41,10 @@ pub(super) fn inline(
     let is_result = effects::tail(program, program.parent(next)) == Some(node);
     (keeps_type(program, declaration, node, is_result)
         && !scoping::holds_opaque(program, value)
-        && !effects::extends_temporary(program, value))
+        && !temporaries::extends_temporary(program, value))
     .then_some(())?;
     let ends_temporaries = is_result && program.settings.is_at_least(Edition::E2024);
-    (ends_temporaries || !effects::leaves_temporaries(program, value, Temporaries::Noisy))
+    (ends_temporaries || !temporaries::leaves_temporaries(program, value, Temporaries::Noisy))
         .then_some(())?;
     let taking = if only.is_capture {
         Taking::Borrow

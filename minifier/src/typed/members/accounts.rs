@@ -197,13 +197,7 @@ fn doubted_names(
         .iter()
         .map(|definition| program.token(definition.token).name())
         .collect();
-    let mut is_forwarded = vec![false; program.table.len()];
-    program
-        .index
-        .macros
-        .forwarded
-        .iter()
-        .for_each(|extent| is_forwarded[extent.clone()].fill(true));
+    let is_forwarded = program.table.marked(&program.index.macros.forwarded);
     let mut is_lexical = vec![false; program.table.len()];
     let is_variant = |symbol: usize| {
         program.role(symbol) == Role::Variant || program.pins.reason(symbol) == Some(Reason::Member)
