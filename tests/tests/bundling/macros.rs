@@ -88,6 +88,48 @@ fn a_crate_can_be_a_macros_argument() {
     .assert_matches_cargo("1 1");
 }
 
+const HIGHER_ORDER: &str = r#"
+    #[macro_export] macro_rules! total { ($($part:expr),*) => { 0 $(+ $part)* } }
+    #[macro_export] macro_rules! doubled { ($name:ident!($($part:expr),*)) => { $name!($($part * 2),*) } }
+    #[macro_export] macro_rules! apply { ($name:ident, $e:expr) => { $name!($e, $e) } }
+    #[macro_export] macro_rules! count { () => { 0 }; ($a:tt $($b:tt)*) => { 1 + count!($($b)*) } }
+    #[macro_export] macro_rules! declare { ($name:ident) => { let $name = 7; } }
+    #[macro_export] macro_rules! nested { ($($t:tt)*) => { pub mod made { pub fn f() -> u8 { $($t)* } } } }
+    #[macro_export] macro_rules! twelve { () => { doubled!(total!(2, 4)) } }
+    pub const EIGHT: u8 = apply!(total, 4);"#;
+
+#[test]
+fn a_name_in_another_macros_input_stays_one_identifier() {
+    let main = r#"#[macro_use] extern crate dep;
+        macro_rules! ten { () => { doubled!(total!(2, 3)) } }
+        mod m {
+            pub fn f() -> [u8; 5] { [doubled!(total!(1, 2)), ten!(), twelve!(), count!(total!(1)), made::f()] }
+            nested! { declare!(seven); total!(seven, 2) }
+        }
+        fn main() { print!("{:?} {}", m::f(), doubled!(total!(1))) }"#;
+    for editions in [SAME, ("2015", "2015")] {
+        Fixture::with_dependency(editions, HIGHER_ORDER, main)
+            .assert_matches_cargo("[6, 10, 12, 3, 9] 2");
+    }
+}
+
+#[test]
+fn a_macro_can_be_given_to_another_to_call() {
+    let main = r#"#[macro_use] extern crate dep;
+        mod m { pub fn f() -> u8 { let count = 3; apply!(total, count) } }
+        fn main() { print!("{} {} {}", m::f(), apply!(total, 1), dep::EIGHT) }"#;
+    Fixture::with_dependency(SAME, HIGHER_ORDER, main).assert_matches_cargo("6 2 8");
+}
+
+#[test]
+fn a_macro_that_is_matched_by_its_name_is_refused() {
+    let main = r#"#[macro_use] extern crate dep;
+        macro_rules! kind { (total!()) => { 1 }; ($e:expr) => { 2 } }
+        fn main() { print!("{}", kind!(total!())) }"#;
+    let fixture = Fixture::with_dependency(SAME, HIGHER_ORDER, main);
+    assert_contains(&fixture.refusal(""), "matches it by its name");
+}
+
 #[test]
 fn a_body_with_two_meanings_is_refused() {
     let fixture = Fixture::with_dependency(

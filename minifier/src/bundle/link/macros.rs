@@ -60,13 +60,15 @@ impl Linker<'_, '_> {
         let preludes: Vec<Exports> = (0..self.layouts.len())
             .map(|it| self.macro_prelude(it))
             .collect();
-        for index in 0..layout.tokens.len() {
-            let is_bare_call = layout.macro_call_at(index).is_some()
+        let bare_calls = (0..layout.tokens.len()).filter(|&index| {
+            layout.macro_call_at(index).is_some()
                 && layout.is_live(index)
-                && layout.standard_call_start(index) == Some(index);
-            if is_bare_call
-                && let Some(new) = self.new_call(Site { owner, index }, &scopes, &preludes)
-            {
+                && layout.standard_call_start(index) == Some(index)
+        });
+        for index in bare_calls.chain(self.macro_inputs.callbacks(layout)) {
+            let site = Site { owner, index };
+            if let Some(new) = self.new_call(site, &scopes, &preludes) {
+                let new = self.fit_into_input(site, new, out)?;
                 out.edits.replace_token(index, new);
             }
         }

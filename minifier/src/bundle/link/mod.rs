@@ -2,6 +2,7 @@
 
 mod attributes;
 mod extern_crates;
+mod macro_inputs;
 mod macros;
 mod outline;
 mod paths;
@@ -14,6 +15,7 @@ use super::layout::{Layout, Zone};
 use super::{Notes, Problem};
 use crate::lexer::snippet;
 use crate::token::{Name, Token};
+use macro_inputs::MacroInputs;
 use macros::Exports;
 use outline::{Outline, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,6 +39,7 @@ struct Linker<'a, 't> {
     /// Some macro may put its input into a module.
     macros_make_modules: bool,
     path_macros: FxHashSet<&'a str>,
+    macro_inputs: MacroInputs<'a>,
     /// The name of the module that each crate becomes.
     modules: Vec<String>,
     preludes: Vec<FxHashMap<Name, Reach>>,
@@ -53,6 +56,8 @@ struct Additions {
     implicit_crates: BTreeSet<Name>,
     /// The crates that a module has been given an import of.
     imported: BTreeSet<(Scope, Name)>,
+    /// The one-word macros that stand for others, by the others' paths.
+    forwarders: FxHashMap<String, String>,
     root_attributes: Vec<String>,
     root_items: Vec<String>,
     /// The crates that are re-exported whole, which takes a public module.
@@ -150,6 +155,7 @@ impl<'a, 't> Linker<'a, 't> {
                 .flat_map(Layout::path_macros)
                 .map(Name::as_str)
                 .collect(),
+            macro_inputs: MacroInputs::new(layouts),
             modules: Vec::new(),
             preludes: Vec::new(),
             exports: Vec::new(),
