@@ -3,7 +3,7 @@
 use super::build::Build;
 use super::crates::{Configuration, Crate, ROOT};
 use super::mentions::Mentions;
-use super::package::build_script;
+use super::package::build_script::BuildScript;
 use super::package::features::{self, Package};
 use super::package::manifest::Manifest;
 use super::package::registry::Registry;
@@ -57,10 +57,12 @@ pub(super) fn gather(
         mentions: Mentions::default(),
         crates: Vec::new(),
         homes: Vec::new(),
+        scripts: Vec::new(),
     };
     let header = gatherer.load(0, target)?;
     // One crate's macro can name a dependency of another, so any mention counts.
     while gatherer.load_mentioned()? {}
+    gatherer.check_scripts()?;
     gatherer.limit_to_platforms()?;
     let registry = gatherer.registry()?;
     let Gatherer { crates, notes, .. } = gatherer;
@@ -97,6 +99,7 @@ struct Gatherer<'a> {
     crates: Vec<Crate>,
     /// The package of each crate.
     homes: Vec<usize>,
+    scripts: Vec<BuildScript>,
 }
 
 impl<'a> Gatherer<'a> {
@@ -107,9 +110,7 @@ impl<'a> Gatherer<'a> {
             edges,
         } = &self.packages[home];
         if !self.homes.contains(&home) {
-            self.notes
-                .general
-                .extend(build_script::check(manifest, home == 0)?);
+            self.scripts.extend(BuildScript::find(manifest, home == 0)?);
         }
         let mut environment = manifest.environment();
         environment.push(("CARGO_CRATE_NAME".to_owned(), target.crate_name()));
@@ -192,6 +193,17 @@ impl<'a> Gatherer<'a> {
             }
         }
         Ok(self.crates.len() > count)
+    }
+
+    fn check_scripts(&mut self) -> Result<(), Error> {
+        for script in &self.scripts {
+            // A macro tests the options of the crate that calls it, so every crate counts.
+            for loaded in &self.crates {
+                script.check(&loaded.tokens)?;
+            }
+            self.notes.general.push(script.warning());
+        }
+        Ok(())
     }
 
     /// Works out, users first, on which platforms each crate is used at all.

@@ -144,7 +144,7 @@ fn a_crate_for_another_platform_is_not_compiled() {
 
 #[test]
 fn what_must_stay_a_crate_is_refused_only_if_it_is_used() {
-    let library = "pub fn f() {}";
+    let library = "#[cfg(fast)] pub fn f() {}";
     let fixture = Fixture::with_dependency(SAME, library, "fn main() { dep::f() }");
     fixture.write(
         "dep/build.rs",

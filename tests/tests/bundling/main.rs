@@ -1,5 +1,6 @@
 //! Bundles packages through the library, then compiles and runs the result.
 
+mod build_scripts;
 mod dependencies;
 mod editions;
 mod features;
