@@ -77,6 +77,9 @@ fn bundle_text(
 ) -> Result<Bundle, Error> {
     let root = sources.add("<stdin>", bytes)?;
     embed::warn_of_files(&root.tokens, notes);
+    if options.bin.is_some() {
+        notes.general.push(package::BIN_IS_IGNORED.to_owned());
+    }
     Ok(Bundle {
         header: root.header,
         tokens: root.tokens,

@@ -60,13 +60,6 @@ fn endless_input_is_refused() {
 }
 
 #[test]
-fn level_2_says_when_the_input_does_not_compile() {
-    let message = halfkilo("-O2", "fn main() { let _: u8 = \"text\"; }").failure(1);
-    assert_holds(&message, "error: the input does not compile");
-    assert_holds(&message, "mismatched types");
-}
-
-#[test]
 fn a_closed_pipe_ends_it_quietly() {
     let folder = Folder::new();
     for arguments in ["main.rs", "main.rs --json"] {

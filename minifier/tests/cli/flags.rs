@@ -119,4 +119,7 @@ fn bin_picks_a_binary_and_the_needed_crates_are_named() {
         "note: the output needs these crates: fastrand\n"
     );
     assert_holds(&folder.run(".").failure(1), "--bin");
+    for arguments in ["main.rs --bin dice", "--bin dice"] {
+        assert_holds(&folder.run(arguments).stderr, "--bin is ignored");
+    }
 }

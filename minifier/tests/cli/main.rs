@@ -2,6 +2,7 @@
 
 mod errors;
 mod flags;
+mod level_2;
 #[cfg(unix)]
 mod output_file;
 mod reports;
@@ -33,6 +34,7 @@ impl Folder {
     }
 
     fn with(self, name: &str, content: &str) -> Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
         self
     }

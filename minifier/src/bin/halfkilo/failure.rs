@@ -126,10 +126,24 @@ fn advice(
             "note",
             "even -O0, which needs no parse, needs whole tokens and matched brackets",
         )),
+        Error::DoesNotCompile { diagnostics, .. } => advice_on_diagnostics(diagnostics),
         Error::Verification { .. } => Some((
             "help",
             "this is a bug in halfkilo; a lower level or --skip may avoid it",
         )),
         _ => None,
     }
+}
+
+/// Help for the errors that sound code gets when it is given in the wrong way.
+fn advice_on_diagnostics(diagnostics: &str) -> Option<(&'static str, &'static str)> {
+    let lacks_crate = ["module or crate `", "can't find crate", "unlinked crate"];
+    let help = if diagnostics.contains("`main` function not found") {
+        "for code without `main`, add --lib"
+    } else if lacks_crate.iter().any(|it| diagnostics.contains(it)) {
+        "-O2 finds other crates through the Cargo.toml of the file's package; -O1 needs none"
+    } else {
+        return None;
+    };
+    Some(("help", help))
 }

@@ -14,6 +14,8 @@ use manifest::{MANIFEST, Manifest};
 use std::path::Path;
 use targets::Target;
 
+pub(super) const BIN_IS_IGNORED: &str = "--bin is ignored, since the input is no package's folder";
+
 pub(super) enum Location {
     Target(Manifest, Target),
     /// A file in a package's folder that is none of its targets.
@@ -33,6 +35,7 @@ pub(super) fn locate(
         path.parent().filter(|_| path.ends_with(MANIFEST))
     };
     let Some(folder) = folder else {
+        warnings.extend(options.bin.as_ref().map(|_| BIN_IS_IGNORED.to_owned()));
         return Ok(locate_file(path).unwrap_or_else(|error| {
             warnings.push(format!("the package around the file is ignored: {error}"));
             Location::Alone
