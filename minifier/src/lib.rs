@@ -2,9 +2,9 @@
 //! program does.
 //!
 //! ```
-//! let source = "fn main() { let answer = 6 * 7; println!(\"{} {}\", answer, answer); }";
+//! let source = r#"fn main() { let mut total = 6; total *= 7; println!("{}", total); }"#;
 //! let minified = halfkilo::minify(source, &halfkilo::Options::default())?;
-//! assert_eq!(minified.text, r#"fn main(){let a=6*7;println!("{a} {a}")}"#);
+//! assert_eq!(minified.text, r#"fn main(){let mut a=6;a*=7;println!("{a}")}"#);
 //! # Ok::<(), halfkilo::Error>(())
 //! ```
 #![warn(missing_docs)]

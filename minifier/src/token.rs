@@ -74,7 +74,8 @@ impl Token {
     }
 
     pub fn name(&self) -> Name {
-        if self.text.is_ascii() && !self.text.contains('#') {
+        // Only a raw identifier or a raw lifetime has a `#`, as its second or third byte.
+        if self.text.is_ascii() && !self.text.bytes().take(3).any(|byte| byte == b'#') {
             return self.text.clone();
         }
         normalize(&self.text)

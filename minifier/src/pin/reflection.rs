@@ -4,6 +4,7 @@ use super::{Pinner, Reason, words};
 use crate::attributes;
 use crate::resolve::Role;
 use crate::settings::Settings;
+use crate::standard_library;
 use crate::survey::Survey;
 use crate::syntax::{Call, Index, Node, NodeId, Syntax};
 use crate::token::{Extent, Kind, Name, Tree};
@@ -138,8 +139,8 @@ impl Pinner<'_> {
             Kind::Ident => match token.text.as_str() {
                 "fmt" => {
                     matches!(tree.text_before(at), "." | ":")
-                        && !matches!(tree.text(at + 1), ":" | ";" | "as")
-                        && tree.text(at.saturating_sub(3)) != "std"
+                        && tree.text(at + 1) != ":"
+                        && !standard_library::CRATES.contains(&tree.text(at.saturating_sub(3)))
                 }
                 "dbg" | "Termination" | "include_str" => true,
                 "concat" => matches!(tree.text_before(at), "(" | "," | ":"),

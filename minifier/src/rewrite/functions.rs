@@ -329,7 +329,12 @@ fn replacement(
     match (borrow, program.syntax(ty)) {
         (None, _) => {
             let is_copy = types::is_scalar(program, ty) || types::is_shared_reference(program, ty);
-            (is_copy && types::are_same(program, ty, declared)).then_some(Replacement::Name(name))
+            // A copy has an address of its own.
+            let is_borrowed = program.uses(parameter.variable).iter().any(|occurrence| {
+                matches!(program.tree.text_before(occurrence.token), "&" | "const")
+            }) && (program.is_spelled("ptr") || program.is_spelled("const"));
+            (is_copy && !is_borrowed && types::are_same(program, ty, declared))
+                .then_some(Replacement::Name(name))
         }
         (Some(is_mutable), Syntax::Type(Type::Reference(reference)))
             if reference.mutability.is_some() == is_mutable =>

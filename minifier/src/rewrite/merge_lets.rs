@@ -10,20 +10,33 @@ use crate::resolve::{Role, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::token::Name;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use syn::{Expr, Pat};
 
 /// A longer tuple is slow to compile, and saves next to nothing more.
 const LONGEST: usize = 64;
 
 pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
+    let mut recursive: FxHashMap<NodeId, bool> = FxHashMap::default();
     for (block, _) in program
         .editable()
         .filter(|(_, syntax)| matches!(syntax, Syntax::Block(block) if block.stmts.len() > 1))
     {
+        // In a debug build a tuple takes its elements' room again, in every frame.
+        let function = program
+            .index
+            .ancestors(block)
+            .find(|&outer| program.index.nodes[outer].is_item())
+            .unwrap_or(0);
+        let is_recursive = *recursive
+            .entry(function)
+            .or_insert_with(|| names_itself(program, function));
+        let is_small =
+            |declaration: &Let| !is_recursive || values::is_arithmetic(program, declaration.value);
         let mut run = Run::default();
         for statement in program.index.children(block) {
             let candidate = Let::at(program, statement)
+                .filter(is_small)
                 .and_then(|declaration| Some((declaration, variables(program, &declaration)?)));
             if !candidate.as_ref().is_some_and(|(declaration, variables)| {
                 run.accepts(program, declaration, variables)
@@ -36,6 +49,16 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
         }
         run.merge(program, edits);
     }
+}
+
+fn names_itself(program: &Program<'_>, function: NodeId) -> bool {
+    let mut rest = program
+        .extent(function)
+        .skip_while(|&at| program.text(at) != "fn")
+        .skip(1);
+    rest.next().is_some_and(|name| {
+        rest.any(|at| program.text(at) == program.text(name) && program.text(at + 1) == "(")
+    })
 }
 
 #[derive(Default)]

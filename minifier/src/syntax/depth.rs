@@ -69,6 +69,8 @@ pub(crate) fn measure(tokens: &[Token]) -> Result<usize, usize> {
                 operator => {
                     group.links += 1;
                     match operator {
+                        b'<' if token.joined
+                            && tokens.get(index + 1).is_some_and(|next| next.is("=")) => {}
                         b'<' if previous.kind != Kind::Literal
                             && !(previous.joined && group.open_angles == 0) =>
                         {

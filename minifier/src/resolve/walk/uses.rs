@@ -74,6 +74,9 @@ impl Walker<'_> {
 
     /// Records the locals that `token` may mean, and says whether one of them is certain.
     fn find_locals(&mut self, token: usize, name: &Name, space: Space) -> (usize, bool) {
+        if self.locals.height() == 0 {
+            return (0, false);
+        }
         let mut bindings = Vec::new();
         self.locals
             .find(self.table, token, space, name, &mut bindings);

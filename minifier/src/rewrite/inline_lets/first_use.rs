@@ -87,7 +87,9 @@ fn keeps_type(program: &Program<'_>, declaration: &Let, node: NodeId, is_result:
     let Some(ty) = declaration.ty else {
         let is_printed = matches!(program.syntax(program.parent(node)), Syntax::Call(_))
             && taking(program, node) != Some(Taking::Value);
-        return !is_pliable && (is_printed || !passes_expectation_on(program, value));
+        let is_receiver = is_result && program.tree.reads(program.extent(node).end, &["}", "."]);
+        return !is_pliable
+            && (is_printed || is_receiver || !passes_expectation_on(program, value));
     };
     let function = program.parent(program.parent(declaration.statement));
     let returned = program
@@ -128,6 +130,15 @@ fn passes_expectation_on(program: &Program<'_>, node: NodeId) -> bool {
         Some(Expr::Call(_)) if is_generic(program.extent(node + 1).end - 1) => children
             .skip(1)
             .any(|argument| values::constant(program, argument).is_none()),
+        Some(Expr::MethodCall(call)) if may_return_argument(program, call) => {
+            let is_flexible = |argument: NodeId| {
+                values::constant(program, argument).is_none()
+                    && !matches!(program.expr(argument), Some(Expr::Closure(_)))
+            };
+            children
+                .skip(1)
+                .any(|argument| is_flexible(argument) || passes_expectation_on(program, argument))
+        }
         // Nothing is expected of a receiver or an operand.
         Some(Expr::MethodCall(_)) => children
             .skip(1)
@@ -135,6 +146,19 @@ fn passes_expectation_on(program: &Program<'_>, node: NodeId) -> bool {
         Some(Expr::Binary(_) | Expr::Cast(_) | Expr::Field(_) | Expr::Index(_)) => false,
         _ => children.any(|part| passes_expectation_on(program, part)),
     }
+}
+
+/// Whether a method's result may have a type that its receiver leaves open.
+fn may_return_argument(program: &Program<'_>, call: &syn::ExprMethodCall) -> bool {
+    let name = call.method.to_string();
+    let is_closed = matches!(name.as_str(), "and_then" | "map" | "filter" | "unwrap_or");
+    name.contains("fold")
+        || matches!(
+            name.as_str(),
+            "map_or" | "then_some" | "ok_or" | "and" | "or"
+        )
+        || program.defines_method(&name)
+        || (program.uses_other_crates() && !is_closed)
 }
 
 fn taking(program: &Program<'_>, node: NodeId) -> Option<Taking> {
@@ -239,6 +263,16 @@ fn comes_first(
     };
     let is_inert =
         |earlier: NodeId| match (program.expr(earlier), types::variable(program, earlier)) {
+            // A receiver needs its type at once, which the value may have been the one to settle.
+            (_, Some(variable))
+                if program.text(program.extent(earlier).end) == "."
+                    && types::annotation(program, variable).is_none()
+                    && used
+                        .iter()
+                        .any(|&read| types::annotation(program, read).is_none()) =>
+            {
+                false
+            }
             (_, Some(variable)) => is_undisturbed(variable),
             // A path is a function's name here, or else a constant whose making has no effect.
             (Some(Expr::Path(_)), _) => program.text(program.extent(earlier).end) == "(",
