@@ -275,8 +275,17 @@ fn could_trip_lint(
         .filter(is_known)
         .map(|parameter| parameter.variable)
         .collect();
+    // A borrow may be all that hides a variable's value at its other uses.
+    let borrows = parameters
+        .iter()
+        .filter(is_known)
+        .filter(|parameter| matches!(program.expr(parameter.argument), Some(Expr::Reference(_))));
+    let lent: Vec<SymbolId> = borrows
+        .filter_map(|parameter| types::variable(program, parameter.argument + 1))
+        .collect();
     let mut uses = known
         .iter()
+        .chain(&lent)
         .flat_map(|&variable| program.uses(variable))
         .filter(|occurrence| !occurrence.is_capture);
     let result = effects::tail(program, body)

@@ -99,7 +99,13 @@ fn where_clause(program: &Program<'_>, node: NodeId, generics: &syn::Generics) -
         })?;
         let bounds =
             id(predicate.colon_token.span) + 1..pair.punct().map_or(end, |comma| id(comma.span));
-        (!bounds.is_empty() && program.tree.text_before(bounds.end) != "+").then_some(())?;
+        // After `-> &dyn Trait`, a `+` would be ambiguous.
+        let can_continue = parameter.bounds.is_empty()
+            || !bounds
+                .clone()
+                .any(|at| matches!(program.text(at), "dyn" | "-"));
+        (can_continue && !bounds.is_empty() && program.tree.text_before(bounds.end) != "+")
+            .then_some(())?;
         let token = id(parameter.ident.span());
         let code = Code::copy_of(program, token..token + 1)
             .text(":")

@@ -62,7 +62,13 @@ impl Ruler {
         delimiter: Delimiter,
     ) -> syn::Result<TokenTree> {
         let mut inside = Vec::new();
-        self.append(tree, tree.inside(open), &mut inside)?;
+        // syn does not look into a macro's input, and each nested call would copy all of it again.
+        let is_input = open >= 2
+            && (tree.macro_call_at(open - 2).is_some()
+                || tree.macro_definition_at(open.saturating_sub(3)) == Some(open));
+        if !is_input || is_invisible(&tree.tokens[open]) {
+            self.append(tree, tree.inside(open), &mut inside)?;
+        }
         Ok(group(
             delimiter,
             inside,
