@@ -72,8 +72,13 @@ impl Program {
 
     /// The standard output of a debug build, which must exit with success.
     pub fn run(&self) -> Outcome<String> {
+        self.run_with(&[])
+    }
+
+    /// The same for a build with more flags for rustc.
+    pub fn run_with(&self, flags: &[&str]) -> Outcome<String> {
         let folder = tempfile::tempdir().expect("a temporary folder");
-        self.compile(folder.path())?;
+        self.compile(folder.path(), flags)?;
         execute(folder.path())
     }
 
@@ -99,7 +104,7 @@ impl Program {
         });
     }
 
-    fn compile(&self, folder: &Path) -> Outcome {
+    fn compile(&self, folder: &Path, flags: &[&str]) -> Outcome {
         fs::write(folder.join("case.rs"), &self.source).expect("a temporary file");
         let output = Command::new("rustc")
             .args([
@@ -114,6 +119,7 @@ impl Program {
                 "-Cstrip=symbols",
                 "--error-format=short",
             ])
+            .args(flags)
             .current_dir(folder)
             .output()
             .expect("rustc runs");

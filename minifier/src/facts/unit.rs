@@ -116,39 +116,67 @@ pub(crate) fn may_diverge(program: &Program<'_>, statement: NodeId) -> bool {
     }
 }
 
-/// Whether the value of `block` must be `()`, whatever it holds.
+/// What the place of a block asks of its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Expected {
+    Unit,
+    /// The value is dropped, or is what an unannotated closure returns.
+    Nothing,
+    Unknown,
+}
+
 pub(crate) fn must_be_unit(program: &Program<'_>, block: NodeId) -> bool {
-    for (inner, outer) in program
-        .index
-        .ancestors(block)
-        .zip(program.index.ancestors(block).skip(1))
-    {
+    expected(program, block) == Expected::Unit
+}
+
+pub(crate) fn expected(program: &Program<'_>, block: NodeId) -> Expected {
+    let unit_if = |is_unit: bool| {
+        if is_unit {
+            Expected::Unit
+        } else {
+            Expected::Unknown
+        }
+    };
+    for inner in program.index.ancestors(block) {
+        let outer = program.parent(inner);
         let is_body = matches!(program.syntax(inner), Syntax::Block(_));
-        let returns_nothing = |signature: &syn::Signature| {
-            is_body && matches!(signature.output, syn::ReturnType::Default)
+        let of_function = |signature: &syn::Signature| {
+            unit_if(is_body && matches!(signature.output, syn::ReturnType::Default))
         };
         match program.syntax(outer) {
-            Syntax::Expr(Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_)) => return is_body,
-            Syntax::Expr(Expr::If(branch)) if branch.else_branch.is_none() => return is_body,
+            Syntax::Expr(Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_)) => {
+                return unit_if(is_body);
+            }
+            Syntax::Expr(Expr::If(branch)) if branch.else_branch.is_none() => {
+                return unit_if(is_body);
+            }
             Syntax::Expr(Expr::If(_) | Expr::Match(_))
                 if program.operands(outer).next() == Some(inner) =>
             {
-                return false;
+                break;
             }
             Syntax::Expr(Expr::If(_) | Expr::Match(_) | Expr::Block(_) | Expr::Unsafe(_))
             | Syntax::Block(_) => {}
             Syntax::Arm(_) if program.expr(inner).is_some() => {}
             // Before another statement, one with no `;` must be `()`.
             Syntax::Stmt(Stmt::Expr(_, None)) if program.text(program.extent(outer).end) != "}" => {
-                return program.is_editable(outer);
+                return unit_if(program.is_editable(outer));
             }
             Syntax::Stmt(Stmt::Expr(_, None)) => {}
-            Syntax::Item(Item::Fn(item)) => return returns_nothing(&item.sig),
-            Syntax::ImplItem(syn::ImplItem::Fn(item)) => return returns_nothing(&item.sig),
-            _ => return false,
+            Syntax::Stmt(Stmt::Expr(..))
+            | Syntax::Expr(Expr::Closure(syn::ExprClosure {
+                output: syn::ReturnType::Default,
+                ..
+            })) => return Expected::Nothing,
+            Syntax::Item(Item::Fn(syn::ItemFn { sig, .. }))
+            | Syntax::ImplItem(syn::ImplItem::Fn(syn::ImplItemFn { sig, .. }))
+            | Syntax::TraitItem(syn::TraitItem::Fn(syn::TraitItemFn { sig, .. })) => {
+                return of_function(sig);
+            }
+            _ => break,
         }
     }
-    false
+    Expected::Unknown
 }
 
 /// Whether a statement of type `()` may never finish because of a part that always runs.

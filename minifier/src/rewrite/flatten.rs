@@ -8,6 +8,7 @@ use crate::facts::temporaries;
 use crate::facts::unit;
 use crate::facts::{precedence, types};
 use crate::program::Program;
+use crate::resolve::Role;
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Stmt};
 
@@ -123,7 +124,14 @@ fn outliving(program: &Program<'_>, block: NodeId) -> Option<Edit> {
         let (variable, _) = declaration.variable(program)?;
         let is_quiet = types::variable_drops_quietly(program, variable)
             && !temporaries::extends_temporary(program, declaration.value);
-        (is_quiet && !program.is_spelled("await") && !program.survey.has_large_arrays)
+        // Memory that is freed later can be what breaks a judge's limit.
+        let is_result = effects::tail(program, block)
+            .and_then(|tail| types::variable(program, tail))
+            == Some(variable);
+        (is_quiet
+            && (is_result || !may_own_collection(program, &declaration))
+            && !program.is_spelled("await")
+            && !program.survey.has_large_arrays)
             .then_some(())?;
         let name = &program.names.symbols[variable].name;
         if program.locals_named(statement, name) > 1
@@ -135,4 +143,25 @@ fn outliving(program: &Program<'_>, block: NodeId) -> Option<Edit> {
         }
     }
     Some(substitution.finish())
+}
+
+/// For a variable that drops quietly: whether it may hold more than scalars, borrows and text.
+fn may_own_collection(program: &Program<'_>, declaration: &Let) -> bool {
+    let evidence = program.extent(
+        declaration
+            .ty
+            .map_or(declaration.value, |ty| types::unaliased(program, ty)),
+    );
+    let is_collection = |at: usize| {
+        let is_own = program.own(at).is_some_and(|symbol| {
+            program.role(symbol) != Role::Variable
+                || !types::holds_scalar(program, symbol) && at + 1 == evidence.end
+        });
+        is_own
+            || matches!(program.text(at), "vec" | "Box")
+            || ["Vec", "Hash", "BTree"]
+                .iter()
+                .any(|start| program.text(at).starts_with(start))
+    };
+    program.text(evidence.start) != "&" && evidence.clone().any(is_collection)
 }

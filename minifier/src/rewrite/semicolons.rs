@@ -4,7 +4,7 @@ use crate::edit::{Edit, Edits};
 use crate::facts::precedence;
 use crate::facts::statements::{self, Let};
 use crate::facts::temporaries::{self, Temporaries};
-use crate::facts::unit;
+use crate::facts::unit::{self, Expected};
 use crate::program::Program;
 use crate::syntax::{NodeId, Syntax};
 use crate::token::Kind;
@@ -94,18 +94,18 @@ fn is_needless(program: &Program<'_>, node: NodeId, statement: &Stmt) -> bool {
         .is_some_and(|(name, ..)| {
             matches!(name, "panic" | "unreachable" | "todo" | "unimplemented")
         });
-    let keeps_type = || match unit::is_unit(program, value) {
-        true => {
-            unit::must_be_unit(program, block)
-                || !program.index.children(block).any(|earlier| {
-                    if earlier == node {
-                        unit::head_may_diverge(program, node)
-                    } else {
-                        unit::may_diverge(program, earlier)
-                    }
-                })
+    // A block that never finishes can have any type, but one with a tail has the tail's.
+    let may_diverge = |statement: NodeId| match statement == node {
+        true => unit::head_may_diverge(program, statement),
+        false => unit::may_diverge(program, statement),
+    };
+    let keeps_type = || match unit::expected(program, block) {
+        _ if is_jump => true,
+        Expected::Unit => is_panic || unit::is_unit(program, value),
+        Expected::Nothing => {
+            unit::is_unit(program, value) && !program.index.children(block).any(may_diverge)
         }
-        false => is_jump || (is_panic && unit::must_be_unit(program, block)),
+        Expected::Unknown => false,
     };
     let leaves_temporaries = || match statement {
         Stmt::Macro(_) => {
