@@ -3,22 +3,24 @@
 
 use crate::attributes;
 use crate::macros::known::{self, Input};
-use crate::macros::spacing;
+
 use crate::options::Level;
-use crate::survey::Survey;
+use crate::outline::Outline;
 use crate::token::{Extent, Kind, Token, Tree};
 
-pub(crate) fn strip(tokens: &mut Vec<Token>, level: Level) {
-    let tree = Tree::new(tokens);
-    let is_read = read_by_macros(&tree);
+pub(crate) fn strip(tokens: &mut Vec<Token>, outline: &Outline, level: Level) {
+    let tree = outline.tree(tokens);
+    let is_read = read_by_macros(&tree, outline);
     let mut dropped: Vec<bool> = (0..tokens.len())
         .map(|at| tokens[at].kind == Kind::Doc && !is_read[at])
         .collect();
     let mut relaxed = Vec::new();
     // If a matcher spells a level, then levels in macros' input choose rules.
-    let matchers = spacing::definitions(&tree)
-        .into_values()
+    let matchers = outline
+        .definitions
+        .values()
         .flatten()
+        .cloned()
         .flat_map(|rules| {
             tree.children(rules)
                 .filter(|&at| tree.reads(tree.skip(at), &["=", ">"]))
@@ -71,9 +73,12 @@ pub(crate) fn strip(tokens: &mut Vec<Token>, level: Level) {
 }
 
 /// For each token, whether it is in the input of a macro that may look at attributes.
-fn read_by_macros(tree: &Tree<'_>) -> Vec<bool> {
-    let survey = Survey::new(tree);
-    let definitions = spacing::definitions(tree);
+fn read_by_macros(tree: &Tree<'_>, outline: &Outline) -> Vec<bool> {
+    let Outline {
+        survey,
+        definitions,
+        ..
+    } = outline;
     let mut is_read = vec![false; tree.tokens.len()];
     // Where the doc comments and attributes before the current token begin.
     let mut item_start = 0;
@@ -88,8 +93,7 @@ fn read_by_macros(tree: &Tree<'_>) -> Vec<bool> {
             }
         } else if tree.kind(index) != Some(Kind::Doc) || tree.text(index)[2..].starts_with('!') {
             if let Some(open) = tree.macro_call_at(index) {
-                let is_code =
-                    !matches!(known::at(tree, index, &survey), None | Some(Input::Quoted));
+                let is_code = !matches!(known::at(tree, index, survey), None | Some(Input::Quoted));
                 if !is_code
                     || tree.tokens[open + 1].space_matters
                     || definitions.contains_key(&tree.tokens[index].name())

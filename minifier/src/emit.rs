@@ -5,16 +5,28 @@ use crate::token::{Kind, Token, glues};
 use unicode_ident::is_xid_continue;
 
 pub(crate) fn emit(tokens: &[Token]) -> String {
-    emit_marking(tokens, |_| {})
+    emit_marking(tokens, false, |_| {})
 }
 
 /// Also gives the byte offset at which each token starts.
 pub(crate) fn emit_with_offsets(tokens: &[Token]) -> (String, Vec<usize>) {
     let mut offsets = Vec::with_capacity(tokens.len());
-    (emit_marking(tokens, |offset| offsets.push(offset)), offsets)
+    (
+        emit_marking(tokens, false, |offset| offsets.push(offset)),
+        offsets,
+    )
 }
 
-fn emit_marking(tokens: &[Token], mut mark: impl FnMut(usize)) -> String {
+/// The same with a line break after each statement and list entry.
+pub(crate) fn emit_in_lines(tokens: &[Token]) -> (String, Vec<usize>) {
+    let mut offsets = Vec::with_capacity(tokens.len());
+    (
+        emit_marking(tokens, true, |offset| offsets.push(offset)),
+        offsets,
+    )
+}
+
+fn emit_marking(tokens: &[Token], breaks_lines: bool, mut mark: impl FnMut(usize)) -> String {
     let mut text = String::with_capacity(tokens.len() * 3);
     let mut operator_start = 0;
     for (index, token) in tokens.iter().enumerate() {
@@ -23,7 +35,8 @@ fn emit_marking(tokens: &[Token], mut mark: impl FnMut(usize)) -> String {
         if token.joined {
             continue;
         }
-        if token.kind == Kind::Doc && token.text.starts_with("//") {
+        let ends_line = breaks_lines && !token.space_matters && token.is_any(&[";", ",", "{", "}"]);
+        if ends_line || (token.kind == Kind::Doc && token.text.starts_with("//")) {
             text.push('\n');
         } else if let [next, rest @ ..] = &tokens[index + 1..] {
             let operator = &text.as_bytes()[operator_start..];

@@ -26,6 +26,7 @@ mod members;
 mod names;
 mod number;
 mod options;
+mod outline;
 mod pin;
 mod pipeline;
 mod program;

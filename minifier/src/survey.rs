@@ -37,7 +37,8 @@ impl Survey {
     pub fn new(tree: &Tree<'_>) -> Self {
         let mut survey = Self::default();
         for (index, token) in tree.tokens.iter().enumerate() {
-            survey.has_large_arrays |= token.is("[") && is_large_array(tree, index);
+            survey.has_large_arrays |=
+                token.kind == Kind::Open && token.is("[") && is_large_array(tree, index);
             if token.kind != Kind::Ident {
                 continue;
             }

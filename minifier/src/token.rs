@@ -215,7 +215,7 @@ impl<'t> Tree<'t> {
 
     /// The `[` of the attribute whose `#` is at `index`.
     pub fn attribute_at(&self, index: usize) -> Option<usize> {
-        if self.text(index) != "#" {
+        if self.kind(index) != Some(Kind::Punct) || self.text(index) != "#" {
             return None;
         }
         let open = index + 1 + usize::from(self.text(index + 1) == "!");
@@ -225,6 +225,7 @@ impl<'t> Tree<'t> {
     /// The opening delimiter of the macro call whose name is at `index`.
     pub fn macro_call_at(&self, index: usize) -> Option<usize> {
         let is_call = self.kind(index + 2) == Some(Kind::Open)
+            && self.kind(index + 1) == Some(Kind::Punct)
             && self.text(index + 1) == "!"
             && self.tokens[index].is_name();
         is_call.then_some(index + 2)
@@ -232,7 +233,10 @@ impl<'t> Tree<'t> {
 
     /// The opening delimiter of the rules of the `macro_rules` at `index`.
     pub fn macro_definition_at(&self, index: usize) -> Option<usize> {
-        if !self.reads(index, &["macro_rules", "!"]) {
+        if self.kind(index + 1) != Some(Kind::Punct)
+            || self.text(index) != "macro_rules"
+            || self.text(index + 1) != "!"
+        {
             return None;
         }
         let open = index + 3 + usize::from(self.text(index + 2) == "$");

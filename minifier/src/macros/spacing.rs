@@ -3,13 +3,13 @@
 
 use super::known;
 use crate::attributes;
+use crate::outline::Outline;
 use crate::program::Program;
-use crate::survey::Survey;
 use crate::token::{Extent, Kind, Name, Token, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) fn mark(tokens: &mut [Token], is_library: bool) {
-    for (extent, is_passed_on) in visible_spacing(&Tree::new(tokens), is_library) {
+pub(crate) fn mark(tokens: &mut [Token], outline: &Outline, is_library: bool) {
+    for (extent, is_passed_on) in visible_spacing(&outline.tree(tokens), outline, is_library) {
         // The gap after the last token shows only if a macro puts something after it.
         tokens[extent.end - 1].spaced &= is_passed_on;
         tokens[extent]
@@ -18,25 +18,14 @@ pub(crate) fn mark(tokens: &mut [Token], is_library: bool) {
     }
 }
 
-/// The rules of each `macro_rules`, by the macro's name.
-pub(crate) fn definitions(tree: &Tree<'_>) -> FxHashMap<Name, Vec<Extent>> {
-    let mut definitions: FxHashMap<Name, Vec<Extent>> = FxHashMap::default();
-    for index in 0..tree.tokens.len() {
-        if let Some(open) = tree.macro_definition_at(index) {
-            definitions
-                .entry(tree.tokens[open - 1].name())
-                .or_default()
-                .push(tree.inside(open));
-        }
-    }
-    definitions
-}
-
-fn visible_spacing(tree: &Tree<'_>, is_library: bool) -> Vec<(Extent, bool)> {
-    let survey = Survey::new(tree);
-    let definitions = definitions(tree);
+fn visible_spacing(tree: &Tree<'_>, outline: &Outline, is_library: bool) -> Vec<(Extent, bool)> {
+    let Outline {
+        survey,
+        definitions,
+        ..
+    } = outline;
     // Whether a call shows its input, unless through a macro of the program's own.
-    let quotes = |index: usize, open: usize| match known::at(tree, index, &survey) {
+    let quotes = |index: usize, open: usize| match known::at(tree, index, survey) {
         Some(_) => known::quotes_input(
             tree,
             tree.text(index),
@@ -50,7 +39,7 @@ fn visible_spacing(tree: &Tree<'_>, is_library: bool) -> Vec<(Extent, bool)> {
 
     let mut callers: FxHashMap<Name, Vec<&Name>> = FxHashMap::default();
     let mut pending: Vec<&Name> = Vec::new();
-    for (name, bodies) in &definitions {
+    for (name, bodies) in definitions {
         for index in bodies.iter().cloned().flatten() {
             match tree.macro_call_at(index) {
                 Some(open) if quotes(index, open) => pending.push(name),
@@ -74,7 +63,7 @@ fn visible_spacing(tree: &Tree<'_>, is_library: bool) -> Vec<(Extent, bool)> {
     while index < tree.tokens.len() {
         let mut is_passed_on = false;
         let extent = if let Some(open) = tree.macro_call_at(index) {
-            is_passed_on = known::at(tree, index, &survey).is_none();
+            is_passed_on = known::at(tree, index, survey).is_none();
             (quoting.contains(&tree.tokens[index].name()) || quotes(index, open))
                 .then(|| tree.inside(open))
         } else {

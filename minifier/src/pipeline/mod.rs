@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::macros::spacing;
 use crate::names::Fate;
 use crate::options::{Level, Options};
+use crate::outline::Outline;
 use crate::program::{self, ParseError, Program};
 use crate::report::Minified;
 use crate::rounds::{self, Goal};
@@ -70,8 +71,9 @@ fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
                 .to_owned(),
         );
     }
-    spacing::mark(&mut tokens, bundle.is_library);
-    comments::strip(&mut tokens, options.level);
+    let outline = Outline::new(&tokens);
+    spacing::mark(&mut tokens, &outline, bundle.is_library);
+    comments::strip(&mut tokens, &outline, options.level);
     ledger.record("comments and whitespace", &tokens);
     if options.level > Level::Whitespace {
         tokens = shrink(tokens, &bundle, options, &sources, &mut ledger)?;

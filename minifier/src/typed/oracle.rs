@@ -146,7 +146,12 @@ impl Oracle {
         mir: bool,
         warn: &[&str],
     ) -> Result<Answer, Error> {
-        let (text, offsets) = emit::emit_with_offsets(tokens);
+        // Each message repeats its whole source line, so where many are expected the lines are short.
+        let (text, offsets) = if mir || !warn.is_empty() {
+            emit::emit_in_lines(tokens)
+        } else {
+            emit::emit_with_offsets(tokens)
+        };
         let outcome = self.compiler.run(
             &text,
             &Job {
