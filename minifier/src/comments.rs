@@ -91,7 +91,7 @@ fn read_by_macros(tree: &Tree<'_>, outline: &Outline) -> Vec<bool> {
                 next = item_end(tree, next);
                 is_read[item_start..next].fill(true);
             }
-        } else if tree.kind(index) != Some(Kind::Doc) || tree.text(index)[2..].starts_with('!') {
+        } else if tree.kind(index) != Some(Kind::Doc) || tree.tokens[index].is_inner_doc() {
             if let Some(open) = tree.macro_call_at(index) {
                 let is_code = !matches!(known::at(tree, index, survey), None | Some(Input::Quoted));
                 if !is_code

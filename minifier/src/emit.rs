@@ -8,22 +8,12 @@ pub(crate) fn emit(tokens: &[Token]) -> String {
     emit_marking(tokens, false, |_| {})
 }
 
-/// Also gives the byte offset at which each token starts.
-pub(crate) fn emit_with_offsets(tokens: &[Token]) -> (String, Vec<usize>) {
+/// Also gives the byte offset at which each token starts. With `breaks_lines`, a line ends after
+/// each statement and list entry.
+pub(crate) fn emit_with_offsets(tokens: &[Token], breaks_lines: bool) -> (String, Vec<usize>) {
     let mut offsets = Vec::with_capacity(tokens.len());
-    (
-        emit_marking(tokens, false, |offset| offsets.push(offset)),
-        offsets,
-    )
-}
-
-/// The same with a line break after each statement and list entry.
-pub(crate) fn emit_in_lines(tokens: &[Token]) -> (String, Vec<usize>) {
-    let mut offsets = Vec::with_capacity(tokens.len());
-    (
-        emit_marking(tokens, true, |offset| offsets.push(offset)),
-        offsets,
-    )
+    let text = emit_marking(tokens, breaks_lines, |offset| offsets.push(offset));
+    (text, offsets)
 }
 
 fn emit_marking(tokens: &[Token], breaks_lines: bool, mut mark: impl FnMut(usize)) -> String {

@@ -73,6 +73,11 @@ impl Token {
         self.kind == Kind::Literal && self.text.starts_with(['"', 'r'])
     }
 
+    /// `//!` or `/*!`.
+    pub fn is_inner_doc(&self) -> bool {
+        self.kind == Kind::Doc && self.text[2..].starts_with('!')
+    }
+
     pub fn name(&self) -> Name {
         // Only a raw identifier or a raw lifetime has a `#`, as its second or third byte.
         if self.text.is_ascii() && !self.text.bytes().take(3).any(|byte| byte == b'#') {

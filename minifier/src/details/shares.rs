@@ -70,7 +70,7 @@ pub(super) fn by_kind(tokens: &[Token], total: usize, fates: &[Fate], unit: Unit
 
 pub(super) fn by_item(tokens: &[Token], total: usize, sources: &Sources, unit: Unit) -> Vec<Share> {
     let tree = Tree::new(tokens);
-    let (text, mut offsets) = emit::emit_with_offsets(tokens);
+    let (text, mut offsets) = emit::emit_with_offsets(tokens, false);
     offsets.push(text.len());
     let mut sizes: BTreeMap<String, usize> = BTreeMap::new();
     let mut modules: Vec<(String, Extent)> = vec![(String::new(), 0..tokens.len())];

@@ -5,7 +5,7 @@ use super::rules::{self, Part, Rule};
 use super::transcribe::Transcriber;
 use crate::lexer;
 use crate::options::Edition;
-use crate::syntax::stream;
+
 use crate::syntax::table::Table;
 use crate::token::{Extent, Kind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -140,7 +140,7 @@ impl Expander {
         for id in input {
             let token = &table.tokens()[id];
             if token.kind == Kind::Doc {
-                let attribute = if stream::is_inner_doc(token) {
+                let attribute = if token.is_inner_doc() {
                     "#![doc=\"\"]"
                 } else {
                     "#[doc=\"\"]"

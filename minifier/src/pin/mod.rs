@@ -80,11 +80,11 @@ pub(crate) fn decide(
         settings,
         pins,
     };
-    pinner.entry_points(settings);
+    pinner.entry_points();
     pinner.attributes();
     pinner.macro_input(survey);
     pinner.macro_tokens();
-    pinner.reflection(survey, settings);
+    pinner.reflection(survey);
     pinner.resolver_doubts();
     pinner.pins
 }

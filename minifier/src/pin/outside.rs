@@ -1,24 +1,20 @@
 //! Keeps the names that other code, the linker or the test harness reaches.
 
 use super::{Pinner, Reason};
-use crate::attributes;
+
 use crate::resolve::{Role, ScopeId, SymbolId};
-use crate::settings::Settings;
+
 use crate::syntax::{NodeId, Syntax};
 use crate::token::Name;
 use rustc_hash::FxHashSet;
 
 impl Pinner<'_> {
     pub(super) fn has_attribute(&self, node: NodeId, names: &[&str]) -> bool {
-        let mut metas = self
-            .index
-            .attributes(node)
-            .flat_map(|open| attributes::unwrapped(&self.tree, open));
-        metas.any(|meta| names.contains(&self.tree.text(meta.start)))
+        self.index.has_attribute(&self.tree, node, names)
     }
 
-    pub(super) fn entry_points(&mut self, settings: &Settings<'_>) {
-        let names = self.names;
+    pub(super) fn entry_points(&mut self) {
+        let (names, settings) = (self.names, self.settings);
         let keep: FxHashSet<Name> = settings
             .options
             .keep

@@ -3,7 +3,7 @@
 use super::{Pinner, Reason, words};
 use crate::attributes;
 use crate::resolve::Role;
-use crate::settings::Settings;
+
 use crate::standard_library;
 use crate::survey::Survey;
 use crate::syntax::{Call, Index, Node, NodeId, Syntax};
@@ -11,7 +11,7 @@ use crate::token::{Extent, Kind, Name, Tree};
 use rustc_hash::FxHashSet;
 
 impl Pinner<'_> {
-    pub(super) fn reflection(&mut self, survey: &Survey, settings: &Settings<'_>) {
+    pub(super) fn reflection(&mut self, survey: &Survey) {
         let (index, names) = (self.index, self.names);
         let asks_for_path = index
             .calls
@@ -36,7 +36,7 @@ impl Pinner<'_> {
             self.pin_modules_around(node, Reason::ModulePath);
         }
         self.pins.prints_debug = self.pins.has_outside_users
-            || settings.options.keep_tests
+            || self.settings.options.keep_tests
             || self.can_print_debug(survey);
         self.pins.reflects_types =
             survey.reflects_types || (self.pins.prints_debug && self.may_print_marker());
@@ -159,10 +159,8 @@ impl Pinner<'_> {
 
 /// Whether the item at `node` derives this trait of std under some `cfg`.
 pub(crate) fn derives(tree: &Tree<'_>, index: &Index<'_>, node: NodeId, name: &str) -> bool {
-    let metas = index
-        .attributes(node)
-        .flat_map(|open| attributes::unwrapped(tree, open));
-    let mut entries = metas
+    let mut entries = index
+        .metas(tree, node)
         .filter(|meta| tree.text(meta.start) == "derive")
         .flat_map(|meta| attributes::arguments(tree, &meta));
     entries.any(|entry| attributes::std_derive(tree, &entry) == Some(name))

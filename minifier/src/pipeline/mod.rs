@@ -137,7 +137,7 @@ fn shrink(
     };
     match result {
         Ok(shrunk) => Ok(shrunk),
-        Err(error) if old_syntax::explains(&tokens, &error, bundle.edition) => {
+        Err(error) if old_syntax::explains(&tokens, bundle.edition) => {
             ledger.warn(format!(
                 "{} is edition-2015 syntax that cannot be parsed, so only -O0 was done",
                 place(error.token)

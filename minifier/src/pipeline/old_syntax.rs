@@ -1,14 +1,14 @@
 //! Tells a syntax error from edition-2015 syntax that syn does not take.
 
 use crate::options::Edition;
-use crate::program::ParseError;
+
 use crate::syntax::stream;
 use crate::token::{Kind, LATER_KEYWORDS, Token, Tree};
 use syn::parse::Parse;
 
 /// Whether the program parses once what only edition 2015 allows is put in today's words.
-pub(super) fn explains(tokens: &[Token], error: &ParseError, edition: Option<Edition>) -> bool {
-    if edition > Some(Edition::E2015) || error.token >= tokens.len() {
+pub(super) fn explains(tokens: &[Token], edition: Option<Edition>) -> bool {
+    if edition > Some(Edition::E2015) {
         return false;
     }
     let tree = Tree::new(tokens);

@@ -2,7 +2,6 @@
 
 mod lookups;
 
-use crate::attributes;
 use crate::pin::{self, Pins, Reason};
 use crate::resolve::{self, ForeignPath, Occurrence, Referent, Resolution, Role, SymbolId};
 use crate::settings::Settings;
@@ -135,6 +134,15 @@ impl<'a> Program<'a> {
             .map(|(id, node)| (id, node.syntax))
     }
 
+    /// The attributes that rewrites may change, each with its `[`.
+    pub fn editable_attributes(&self) -> impl Iterator<Item = (NodeId, usize)> + '_ {
+        let attributes = self
+            .editable()
+            .filter(|(_, syntax)| matches!(syntax, Syntax::Attribute(_)));
+        attributes
+            .filter_map(|(node, _)| Some((node, self.tree.attribute_at(self.extent(node).start)?)))
+    }
+
     pub fn expr(&self, node: NodeId) -> Option<&'a syn::Expr> {
         match self.syntax(node) {
             Syntax::Expr(expr) => Some(expr),
@@ -257,9 +265,7 @@ impl<'a> Program<'a> {
 
     /// The attributes of `node`, out of any `cfg_attr`.
     pub fn metas(&self, node: NodeId) -> impl Iterator<Item = Extent> + '_ {
-        self.index
-            .attributes(node)
-            .flat_map(|open| attributes::unwrapped(&self.tree, open))
+        self.index.metas(&self.tree, node)
     }
 
     pub fn has_attributes(&self, node: NodeId) -> bool {

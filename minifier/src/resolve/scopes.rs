@@ -1,7 +1,7 @@
 //! Collects the items that each module, block and enum declares.
 
 use super::{ITEM_SPACES, Role, Space, Symbol, SymbolId};
-use crate::attributes;
+
 use crate::syntax::stream::id;
 use crate::syntax::table::Table;
 use crate::syntax::{Index, NodeId, Syntax};
@@ -354,12 +354,9 @@ impl Collector<'_> {
     fn declare_macro(&mut self, item: &syn::ItemMacro) {
         let Some(ident) = &item.ident else { return };
         let (name, token) = self.name(ident);
-        let tree = self.table.tree();
-        let mut metas = self
-            .index
-            .attributes(self.node)
-            .flat_map(|open| attributes::unwrapped(&tree, open));
-        let is_exported = metas.any(|meta| tree.text(meta.start) == "macro_export");
+        let is_exported =
+            self.index
+                .has_attribute(&self.table.tree(), self.node, &["macro_export"]);
         self.all.macros.insert(token, self.symbols.len());
         self.is_conditional = self
             .index

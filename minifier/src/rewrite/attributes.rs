@@ -3,7 +3,7 @@
 use crate::attributes;
 use crate::edit::{Code, Edit, Edits};
 use crate::program::Program;
-use crate::syntax::Syntax;
+
 use crate::token::Extent;
 
 /// Lints that are no errors by default. Allowing any other may be what lets the program compile.
@@ -23,14 +23,8 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
     let tree = &program.tree;
     // The derive list of the item that the last attribute belonged to.
     let mut earlier_derive: Option<(usize, usize)> = None;
-    for (node, _) in program
-        .editable()
-        .filter(|(_, syntax)| matches!(syntax, Syntax::Attribute(_)))
-    {
+    for (node, open) in program.editable_attributes() {
         let extent = program.extent(node);
-        let Some(open) = tree.attribute_at(extent.start) else {
-            continue;
-        };
         if attributes::unwrapped(tree, open)
             .iter()
             .all(|meta| is_needless(program, meta))

@@ -13,14 +13,8 @@ pub(super) fn run(program: &Program<'_>, edits: &mut Edits) {
             .filter(|_| value.is_none())
     };
     let tree = &program.tree;
-    for (node, _) in program
-        .editable()
-        .filter(|(_, syntax)| matches!(syntax, Syntax::Attribute(_)))
-    {
+    for (node, open) in program.editable_attributes() {
         let extent = program.extent(node);
-        let Some(open) = tree.attribute_at(extent.start) else {
-            continue;
-        };
         let condition = || {
             tree.split_at_commas(tree.inside(open + 2))
                 .into_iter()

@@ -11,8 +11,9 @@ pub(crate) mod table;
 pub(crate) use build::index;
 pub(crate) use call::{Call, Fragment, Meaning};
 
+use crate::attributes;
 use crate::macros::expand::Findings;
-use crate::token::Extent;
+use crate::token::{Extent, Tree};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use syn::{
@@ -132,6 +133,21 @@ impl<'a> Index<'a> {
 
     pub fn call(&self, mac: &Macro) -> Option<&Call<'a>> {
         self.calls.get(&stream::id(mac.bang_token.span))
+    }
+
+    /// The attributes of `node`, out of any `cfg_attr`.
+    pub fn metas<'s>(
+        &'s self,
+        tree: &'s Tree<'_>,
+        node: NodeId,
+    ) -> impl Iterator<Item = Extent> + 's {
+        self.attributes(node)
+            .flat_map(|open| attributes::unwrapped(tree, open))
+    }
+
+    pub fn has_attribute(&self, tree: &Tree<'_>, node: NodeId, names: &[&str]) -> bool {
+        self.metas(tree, node)
+            .any(|meta| names.contains(&tree.text(meta.start)))
     }
 
     /// The `[` of each attribute of `node` itself. Those of its parameters, or of the fields of a

@@ -4,7 +4,7 @@
 //! line serves as a ruler: the span of token `n` is its column `n + 1`.
 
 use super::table::is_invisible;
-use crate::token::{Extent, Kind, Token, Tree};
+use crate::token::{Extent, Kind, Tree};
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -100,7 +100,7 @@ impl Ruler {
                 Kind::Literal => trees.push(self.literal(&token.text, span)?),
                 Kind::Doc => {
                     trees.push(punct(b'#', false, span));
-                    trees.extend(is_inner_doc(token).then(|| punct(b'!', false, span)));
+                    trees.extend(token.is_inner_doc().then(|| punct(b'!', false, span)));
                     let meta = vec![
                         ident("doc", span)?,
                         punct(b'=', false, span),
@@ -163,10 +163,6 @@ impl Ruler {
         literal.set_span(span);
         Ok(literal.into())
     }
-}
-
-pub(crate) fn is_inner_doc(token: &Token) -> bool {
-    token.text[2..].starts_with('!')
 }
 
 fn ident(text: &str, span: Span) -> syn::Result<TokenTree> {

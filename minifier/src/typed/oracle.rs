@@ -147,11 +147,7 @@ impl Oracle {
         warn: &[&str],
     ) -> Result<Answer, Error> {
         // Each message repeats its whole source line, so where many are expected the lines are short.
-        let (text, offsets) = if mir || !warn.is_empty() {
-            emit::emit_in_lines(tokens)
-        } else {
-            emit::emit_with_offsets(tokens)
-        };
+        let (text, offsets) = emit::emit_with_offsets(tokens, mir || !warn.is_empty());
         let outcome = self.compiler.run(
             &text,
             &Job {
