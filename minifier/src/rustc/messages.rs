@@ -11,7 +11,6 @@ pub(crate) struct Diagnostic {
     pub message: String,
     /// The primary spans, in bytes of the source. One in another file stands at its macro call.
     pub spans: Vec<Range<usize>>,
-    pub rendered: String,
 }
 
 pub(super) enum Message {
@@ -54,7 +53,6 @@ pub(super) fn parse(line: &[u8], file: &str) -> Message {
                 .filter(|span| span["is_primary"] == true)
                 .filter_map(|span| range_in(span, file))
                 .collect(),
-            rendered: text(&json["rendered"]),
         }),
     }
 }

@@ -31,8 +31,7 @@ pub(crate) struct Compiler {
     crate_type: &'static str,
     dependency_arguments: Vec<OsString>,
     environment: Vec<(String, String)>,
-    /// Added to the last error of a run.
-    hint: String,
+
     scratch: TempDir,
     runs: AtomicUsize,
 }
@@ -68,7 +67,7 @@ impl Compiler {
             }
             dependency_arguments = dependencies::prepare(build, &rustc, scratch.path())?;
         }
-        let hint = |it: &String| format!("note: the cause may be the bundling of {it}\n");
+
         let crate_type = match (bundle.is_library, build.is_proc_macro) {
             (false, _) => "bin",
             (true, false) => "lib",
@@ -82,7 +81,7 @@ impl Compiler {
             crate_type,
             dependency_arguments,
             environment: build.environment.clone(),
-            hint: build.migrations.iter().map(hint).collect(),
+
             scratch,
             runs: AtomicUsize::new(0),
         })
@@ -97,9 +96,7 @@ impl Compiler {
         let child = self.command(job, &folder).spawn();
         let child = child.map_err(|error| toolchain::cannot_run("rustc", &error))?;
         let mut outcome = listen(child)?;
-        if let Some(error) = outcome.diagnostics.iter_mut().rfind(|it| it.is_error) {
-            error.rendered += &self.hint;
-        }
+
         if job.mir && outcome.succeeded {
             let mir = std::fs::read(folder.join(MIR_FILE)).map_err(scratch_error)?;
             outcome.mir = String::from_utf8_lossy(&mir).into_owned();

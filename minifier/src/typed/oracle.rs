@@ -24,6 +24,8 @@ pub(super) struct Oracle {
     compiler: Compiler,
     editions: Vec<Edition>,
     keeps_tests: bool,
+    /// The dependencies that were bundled into another edition than their own.
+    migrations: Vec<String>,
 }
 
 pub(super) struct Finding {
@@ -94,6 +96,7 @@ impl Oracle {
             compiler: Compiler::new(bundle, settings.options)?,
             editions,
             keeps_tests: settings.options.keep_tests,
+            migrations: bundle.build.migrations.clone(),
         })
     }
 
@@ -132,8 +135,12 @@ impl Oracle {
                 .or(Some(errors));
             self.editions.remove(0);
             if self.editions.is_empty() {
+                let note =
+                    |migration: &String| format!("the cause may be the bundling of {migration}");
+                let mut lines = fewest.unwrap_or_default();
+                lines.extend(self.migrations.iter().map(note));
                 return Err(Error::DoesNotCompile {
-                    diagnostics: fewest.unwrap_or_default().join("\n"),
+                    diagnostics: lines.join("\n"),
                 });
             }
         }

@@ -1,4 +1,5 @@
 use crate::fixture::{Fixture, assert_contains};
+use halfkilo::{Error, Level};
 
 const PRINT: &str = r#"extern crate dep; fn main() { print!("{}", dep::run()) }"#;
 
@@ -163,4 +164,15 @@ fn what_only_looks_different_is_bundled() {
             items[0].clone().into_iter().sum::<u8>() + items.into_iter().count() as u8 + last
         }"#;
     Fixture::with_dependency(("2024", "2018"), library, PRINT).assert_matches_cargo("7");
+}
+
+#[test]
+fn a_compile_error_names_the_dependency_that_changed_edition() {
+    let fixture = Fixture::with_dependency(("2021", "2018"), r#"pub fn run() -> u8 { "" }"#, PRINT);
+    let result = fixture.bundle("", |options| options.level = Level::Typed);
+    let Err(Error::DoesNotCompile { diagnostics, .. }) = result else {
+        panic!("{result:?}");
+    };
+    assert_contains(&diagnostics, "mismatched types");
+    assert_contains(&diagnostics, "the cause may be the bundling of `dep`");
 }
