@@ -5,9 +5,11 @@ mod contest;
 mod crates;
 mod downloads;
 mod examples;
+mod golf;
 mod markdown;
 mod measure;
 mod minifier;
+mod old_compilers;
 mod one_file;
 mod peers;
 mod process;
@@ -29,7 +31,9 @@ Usage: scripts/bench [BENCHMARK...] [-O0] [-O1] [-O2] [--only TEXT]
   speed     time and memory beside the peers, and at ten times the input
   typed     -O2 on 3,000 lines against one cargo check
   crates    eight published crates pass their own tests when minified
-  contest   a solution that uses ac-library-rs answers the same
+  contest   solutions that bundle published crates answer the same
+  golf      eight golf tasks at -O2 and -O3 pass their cases
+  old-rust  the examples still build on Rust 1.45, 1.56 and 1.70
 
 With no benchmark, all run. -O picks the levels, and --only the examples or crates whose
 name holds TEXT. HALFKILO names a binary to measure instead of building this one.";
@@ -37,13 +41,15 @@ name holds TEXT. HALFKILO names a binary to measure instead of building this one
 /// Prints its table, and gives back whether every check passed.
 type Benchmark = fn(&Request) -> Result<bool>;
 
-const BENCHMARKS: [(&str, Benchmark); 6] = [
+const BENCHMARKS: [(&str, Benchmark); 8] = [
     ("examples", sameness::run),
     ("size", size::run),
     ("speed", speed::run),
     ("typed", typed_speed::run),
     ("crates", crates::run),
     ("contest", contest::run),
+    ("golf", golf::run),
+    ("old-rust", old_compilers::run),
 ];
 
 pub struct Request {

@@ -2,7 +2,7 @@
 //! mean at the outermost call, not at the definition.
 
 use super::layout::{Definition, Layout};
-use crate::token::{Kind, Name};
+use crate::text::token::{Kind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;

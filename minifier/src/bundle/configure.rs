@@ -5,8 +5,8 @@ use super::calls::{Calls, Site, agreed};
 use super::crates::{Configuration, Crate, ROOT};
 use super::edits::Edits;
 use super::layout::{Layout, Zone};
-use crate::cfg::{Known, evaluate};
-use crate::token::{Extent, Kind, Token};
+use crate::scan::cfg::{Known, evaluate};
+use crate::text::token::{Extent, Kind, Token};
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 

@@ -1,7 +1,7 @@
 //! One crate on its way into the bundle.
 
-use crate::options::Edition;
-use crate::token::{Name, Token};
+use crate::api::options::Edition;
+use crate::text::token::{Name, Token};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 

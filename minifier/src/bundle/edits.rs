@@ -1,7 +1,7 @@
 //! Changes to a token list that are collected first and made in one pass.
 
-use crate::lexer::snippet;
-use crate::token::{Extent, Token};
+use crate::text::lexer::snippet;
+use crate::text::token::{Extent, Token};
 
 #[derive(Default)]
 pub(super) struct Edits(Vec<(Extent, Replacement)>);

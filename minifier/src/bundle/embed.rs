@@ -7,9 +7,9 @@ use super::layout::{Layout, Zone};
 use super::literals::{byte_string_literal, evaluate, string_literal, variable};
 use super::modules::is_declaration;
 use super::{Notes, Problem};
-use crate::options::Unit;
-use crate::source::{SIZE_LIMIT, read_limited};
-use crate::token::Token;
+use crate::api::options::Unit;
+use crate::text::source::{SIZE_LIMIT, read_limited};
+use crate::text::token::Token;
 
 const FILE_MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
 const PACKAGE_MACROS: [&str; 3] = ["env", "option_env", "module_path"];

@@ -9,11 +9,11 @@ use super::package::manifest::Manifest;
 use super::package::registry::Registry;
 use super::package::targets::{self, Target, TargetKind};
 use super::{Notes, modules, refuse};
-use crate::error::Error;
-use crate::lexer::snippet;
-use crate::options::Options;
-use crate::source::Sources;
-use crate::token::Name;
+use crate::api::error::Error;
+use crate::api::options::Options;
+use crate::text::lexer::snippet;
+use crate::text::source::Sources;
+use crate::text::token::Name;
 
 /// Lints that stop a build unless they are relaxed, and that working programs run into.
 const DENIED_BY_DEFAULT: [&str; 10] = [
@@ -229,7 +229,7 @@ impl<'a> Gatherer<'a> {
                 let own = link
                     .platform
                     .and_then(|it| it.strip_prefix("cfg(")?.strip_suffix(')'));
-                let own = own.filter(|own| crate::lexer::lex(own, 0, 0).is_ok());
+                let own = own.filter(|own| crate::text::lexer::lex(own, 0, 0).is_ok());
                 let both: Vec<&str> = own.into_iter().chain(limit.as_deref()).collect();
                 if let Some(used) = self.crates[from].dependency(&link.name) {
                     uses[used].push((!both.is_empty()).then(|| format!("all({})", both.join(","))));

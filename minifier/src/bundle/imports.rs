@@ -1,7 +1,7 @@
 //! `use` and `extern crate` items.
 
 use super::layout::Layout;
-use crate::token::{Extent, Kind, Name};
+use crate::text::token::{Extent, Kind, Name};
 
 pub(super) struct Import {
     /// From the `use` to its `;`.

@@ -1,7 +1,7 @@
 //! Where items start and end, and the attributes on them.
 
 use super::layout::{Layout, Zone};
-use crate::token::{Extent, Kind};
+use crate::text::token::{Extent, Kind};
 
 impl Layout<'_> {
     /// The start of the visibility in front of `keyword`, or `keyword` itself.

@@ -1,7 +1,7 @@
 //! What surrounds each token, as far as delimiters and keywords tell.
 
-use crate::emit::emit;
-use crate::token::{Extent, Kind, Name, Token, Tree};
+use crate::text::emit::emit;
+use crate::text::token::{Extent, Kind, Name, Token, Tree};
 use std::ops::Deref;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Strings that are known at compile time, and literals that hold a file.
 
-use crate::literal::{Flavor, encode, string_value};
-use crate::token::{Extent, Kind, Tree};
+use crate::text::literal::{Flavor, encode, string_value};
+use crate::text::token::{Extent, Kind, Tree};
 
 pub(super) fn variable<'e>(environment: &'e [(String, String)], name: &str) -> Option<&'e str> {
     let (_, value) = environment.iter().find(|(key, _)| key == name)?;

@@ -2,7 +2,7 @@
 
 use super::imports::imports;
 use super::layout::Layout;
-use crate::token::{Kind, Name, Token};
+use crate::text::token::{Kind, Name, Token};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]

@@ -21,17 +21,19 @@ mod package;
 
 pub(crate) use build::Build;
 
-use crate::error::Error;
-use crate::options::{Edition, Level, Options};
-use crate::source::Sources;
-use crate::token::Token;
+use crate::api::error::Error;
+use crate::api::options::{Edition, Level, Options};
+use crate::api::report::Bundled;
+use crate::api::version::RustVersion;
+use crate::text::source::Sources;
+use crate::text::token::Token;
 use crates::{Crate, ROOT};
 use gather::Gathered;
 use mentions::Mentions;
 use package::Location;
 use package::manifest::Manifest;
 use package::registry::Registry;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) enum Input<'a> {
     Bytes(&'a [u8]),
@@ -43,6 +45,11 @@ pub(crate) struct Bundle {
     pub header: String,
     pub tokens: Vec<Token>,
     pub edition: Option<Edition>,
+    pub rust_version: Option<RustVersion>,
+    /// The first source, as it stands, means what `tokens` mean: bundling settled nothing.
+    pub is_verbatim: bool,
+    pub files: Vec<PathBuf>,
+    pub bundled: Vec<Bundled>,
     pub is_library: bool,
     /// The registry dependencies, under the names that code uses for them.
     pub registry_crates: Vec<String>,
@@ -84,6 +91,10 @@ fn bundle_text(
         header: root.header,
         tokens: root.tokens,
         edition: options.edition,
+        rust_version: options.rust_version,
+        is_verbatim: true,
+        files: Vec::new(),
+        bundled: Vec::new(),
         is_library: options.lib,
         registry_crates: Vec::new(),
         warnings: Vec::new(),
@@ -114,6 +125,10 @@ fn bundle_path(
         header: gathered.header,
         tokens: root.tokens,
         edition: root.edition,
+        rust_version: options.rust_version,
+        is_verbatim: sources.texts().count() == 1 && embedded_size == 0,
+        files: Vec::new(),
+        bundled: Vec::new(),
         is_library,
         registry_crates: gathered.registry_crates,
         warnings: Vec::new(),

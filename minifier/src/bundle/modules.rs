@@ -6,11 +6,11 @@ use super::edits::Edits;
 use super::layout::{Layout, Zone};
 use super::literals::evaluate;
 use super::{Notes, Problem};
-use crate::error::Error;
-use crate::lexer::snippet;
-use crate::literal::string_value;
-use crate::source::{Loaded, Sources};
-use crate::token::{Extent, Kind, Token};
+use crate::api::error::Error;
+use crate::text::lexer::snippet;
+use crate::text::literal::string_value;
+use crate::text::source::{Loaded, Sources};
+use crate::text::token::{Extent, Kind, Token};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,7 @@
 
 use super::{Constraint, Position, Space, SymbolId};
 use crate::syntax::table::{Context, Table};
-use crate::token::Name;
+use crate::text::token::Name;
 use rustc_hash::FxHashMap;
 
 pub(super) struct Binding {

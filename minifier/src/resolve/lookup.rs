@@ -7,10 +7,10 @@ pub(super) use found::Found;
 
 use super::scopes::{Import, ROOT};
 use super::{ForeignPath, ITEM_SPACES, Role, ScopeId, Scopes, Space, SymbolId, Targets};
-use crate::options::Edition;
-use crate::settings::Settings;
-use crate::standard_library;
-use crate::token::Name;
+use crate::api::options::Edition;
+use crate::scan::standard_library;
+use crate::syntax::settings::Settings;
+use crate::text::token::Name;
 use found::merge;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -247,7 +247,8 @@ impl<'s> Lookup<'s> {
         let may_be_crate = space == Space::Type
             && name.starts_with(char::is_lowercase)
             && found.entries.iter().any(is_own);
-        let may_be_macro = space == Space::Macro && crate::macros::known::standard(name).is_some();
+        let may_be_macro =
+            space == Space::Macro && crate::scan::known_macros::standard(name).is_some();
         if found.is_empty() {
             found.add_foreign(&[], name);
         } else if !found.entries.is_empty()

@@ -6,15 +6,17 @@
 
 mod locals;
 mod lookup;
+pub(crate) mod pin;
 mod scopes;
+pub(crate) mod union_find;
 mod walk;
 
 pub(crate) use scopes::{Entry, ScopeId, Scopes};
 
-use crate::settings::Settings;
+use crate::syntax::settings::Settings;
 use crate::syntax::table::Table;
 use crate::syntax::{Index, NodeId};
-use crate::token::Name;
+use crate::text::token::Name;
 use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -224,7 +226,7 @@ impl Resolution {
             || self.referents.iter().any(Referent::is_other_crate)
             || self.symbols.iter().any(|symbol| {
                 symbol.role == Role::Crate
-                    && !crate::standard_library::CRATES.contains(&symbol.name.as_str())
+                    && !crate::scan::standard_library::CRATES.contains(&symbol.name.as_str())
             })
     }
 }
@@ -236,7 +238,7 @@ impl Referent {
             return false;
         };
         let root = &path[0];
-        !crate::standard_library::is_predefined(root)
-            && crate::macros::known::standard(root).is_none()
+        !crate::scan::standard_library::is_predefined(root)
+            && crate::scan::known_macros::standard(root).is_none()
     }
 }

@@ -5,7 +5,7 @@ use super::{ITEM_SPACES, Role, Space, Symbol, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::table::Table;
 use crate::syntax::{Index, NodeId, Syntax};
-use crate::token::Name;
+use crate::text::token::Name;
 use rustc_hash::FxHashMap;
 use syn::{Fields, ForeignItem, Item, UseTree, Visibility};
 
@@ -46,7 +46,7 @@ pub(crate) struct Import {
     pub ends_in_self: bool,
     pub is_renamed: bool,
     /// Its last segment, with any `as` part.
-    pub leaf: crate::token::Extent,
+    pub leaf: crate::text::token::Extent,
     /// The `macro_rules` that a path of one segment finds in textual scope.
     pub textual_macros: Vec<SymbolId>,
 }

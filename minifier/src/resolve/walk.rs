@@ -9,12 +9,12 @@ use super::locals::Locals;
 use super::lookup::{Lookup, Start};
 use super::scopes::ROOT;
 use super::{Constraint, FieldInit, Position, Resolution, Role, ScopeId, Space};
-use crate::macros::known::{self, Input};
-use crate::options::Edition;
+use crate::api::options::Edition;
+use crate::scan::known_macros::{self, MacroInput};
 use crate::syntax::stream::id;
 use crate::syntax::table::Table;
 use crate::syntax::{Call, Fragment, Index, Meaning, Syntax};
-use crate::token::{Kind, Name};
+use crate::text::token::{Kind, Name};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Generics, Member, Pat};
 
@@ -201,7 +201,7 @@ impl Walker<'_> {
     }
 
     fn standard_call(&mut self, call: &Call<'_>, arguments: &Fragment) {
-        let Some((name, Input::Format(position), exprs)) = call.standard() else {
+        let Some((name, MacroInput::Format(position), exprs)) = call.standard() else {
             return match arguments {
                 Fragment::Match(parts) => {
                     self.visit_expr(&parts.0);
@@ -231,7 +231,7 @@ impl Walker<'_> {
             format = Some(&group.expr);
         }
         let edition = self.lookup.settings.edition;
-        let may_be_plain = known::formats_by_edition(name)
+        let may_be_plain = known_macros::formats_by_edition(name)
             && exprs.len() == position + 1
             && edition < Some(Edition::E2021);
         if let Some(Expr::Lit(literal)) = format.filter(|_| !may_be_plain || edition.is_none()) {

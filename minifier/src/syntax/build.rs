@@ -3,12 +3,12 @@
 use super::call::Fragment;
 use super::table::Table;
 use super::{Index, Node, NodeId, Opaque, Syntax, own_tokens, stream};
-use crate::attributes;
-use crate::macros::expand::Expander;
-use crate::macros::scope::Scope;
-use crate::settings::Settings;
-use crate::survey::Survey;
-use crate::token::{Extent, Name};
+use crate::scan::attributes;
+use crate::scan::survey::Survey;
+use crate::syntax::macros::expand::Expander;
+use crate::syntax::macros::scope::MacroScope;
+use crate::syntax::settings::Settings;
+use crate::text::token::{Extent, Name};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use rustc_hash::FxHashSet;
@@ -20,7 +20,7 @@ pub(super) struct Builder<'a, 's> {
     pub index: Index<'a>,
     pub table: &'s mut Table,
     pub arena: &'a Arena<Fragment>,
-    pub scope: Scope<'s>,
+    pub scope: MacroScope<'s>,
     pub expander: Expander,
     pub survey: &'s Survey,
     pub current: NodeId,
@@ -46,7 +46,7 @@ pub(crate) fn index<'a>(
         expander: Expander::new(table, settings.edition),
         table,
         arena,
-        scope: Scope::new(survey, distrusted),
+        scope: MacroScope::new(survey, distrusted),
         survey,
         current: 0,
         is_editable: true,

@@ -2,10 +2,10 @@
 
 use super::build::Builder;
 use super::{NodeId, Syntax, depth, stream};
-use crate::lexer;
-use crate::macros::known::{self, Input};
-use crate::macros::scope::Callee;
-use crate::token::{Extent, Name};
+use crate::scan::known_macros::{self, MacroInput};
+use crate::syntax::macros::scope::Callee;
+use crate::text::lexer;
+use crate::text::token::{Extent, Name};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
@@ -24,7 +24,7 @@ pub(crate) enum Meaning<'a> {
     /// A macro of std. `arguments` is `None` if they refer to nothing.
     Standard {
         name: Name,
-        input: Input,
+        input: MacroInput,
         arguments: Option<&'a Fragment>,
     },
     /// One expansion for each definition that `cfg` could pick.
@@ -80,7 +80,7 @@ impl<'a> Call<'a> {
     }
 
     /// The name and arguments of a call of std's that takes expressions.
-    pub fn standard(&self) -> Option<(&str, Input, &'a [Expr])> {
+    pub fn standard(&self) -> Option<(&str, MacroInput, &'a [Expr])> {
         match &self.meaning {
             Meaning::Standard {
                 name,
@@ -111,7 +111,7 @@ impl<'a> Builder<'a, '_> {
         let callee = self
             .scope
             .callee(&tree, name_token, mac.path.get_ident().is_some());
-        let is_known = matches!(callee, Callee::Known(_, Input::Foreign));
+        let is_known = matches!(callee, Callee::Known(_, MacroInput::Foreign));
         let meaning = match callee {
             Callee::Own {
                 definitions,
@@ -147,20 +147,20 @@ impl<'a> Builder<'a, '_> {
         self.is_editable = was_editable;
     }
 
-    fn known_call(&mut self, name: Name, input: Input, open: usize) -> Option<Meaning<'a>> {
+    fn known_call(&mut self, name: Name, input: MacroInput, open: usize) -> Option<Meaning<'a>> {
         let tree = self.table.tree();
         let extent = tree.inside(open);
-        let is_quoted = known::quotes_input(&tree, &name, open, self.panics_show);
+        let is_quoted = known_macros::quotes_input(&tree, &name, open, self.panics_show);
         self.index.quoted.extend(is_quoted.then(|| extent.clone()));
         let arguments = match input {
-            Input::Foreign => return None,
-            Input::Inert | Input::Quoted => None,
-            Input::Format(_) | Input::Expressions | Input::Literals => {
+            MacroInput::Foreign => return None,
+            MacroInput::Inert | MacroInput::Quoted => None,
+            MacroInput::Format(_) | MacroInput::Expressions | MacroInput::Literals => {
                 Some(self.parse(extent, expressions)?)
             }
-            Input::Elements => Some(self.parse(extent, elements)?),
-            Input::Match => Some(self.parse(extent, match_arguments)?),
-            Input::Statics => {
+            MacroInput::Elements => Some(self.parse(extent, elements)?),
+            MacroInput::Match => Some(self.parse(extent, match_arguments)?),
+            MacroInput::Statics => {
                 // The last `;` is optional here, so the items are parsed from a copy that has it.
                 let (start, lacks_semicolon) = (
                     self.table.len(),
@@ -177,7 +177,8 @@ impl<'a> Builder<'a, '_> {
                 })?)
             }
         };
-        let is_editable = !is_quoted && !matches!(input, Input::Literals | Input::Statics);
+        let is_editable =
+            !is_quoted && !matches!(input, MacroInput::Literals | MacroInput::Statics);
         arguments
             .into_iter()
             .for_each(|fragment| self.descend(fragment, is_editable));

@@ -1,6 +1,6 @@
 //! Bounds the depth of a syntax tree from its tokens, before anything recurses over it.
 
-use crate::token::{Kind, Token};
+use crate::text::token::{Kind, Token};
 
 /// Each bracket, operator and keyword on the way down counts one level.
 pub(crate) const LIMIT: usize = 16_000;

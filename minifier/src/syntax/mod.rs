@@ -4,16 +4,18 @@
 mod build;
 mod call;
 pub(crate) mod depth;
+pub(crate) mod macros;
 mod own_tokens;
+pub(crate) mod settings;
 pub(crate) mod stream;
 pub(crate) mod table;
 
 pub(crate) use build::index;
 pub(crate) use call::{Call, Fragment, Meaning};
 
-use crate::attributes;
-use crate::macros::expand::Findings;
-use crate::token::{Extent, Tree};
+use crate::scan::attributes;
+use crate::syntax::macros::expand::Findings;
+use crate::text::token::{Extent, Tree};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use syn::{

@@ -4,7 +4,7 @@
 //! line serves as a ruler: the span of token `n` is its column `n + 1`.
 
 use super::table::is_invisible;
-use crate::token::{Extent, Kind, Tree};
+use crate::text::token::{Extent, Kind, Tree};
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;

@@ -1,7 +1,7 @@
 //! A program's tokens, followed by those of its macro expansions. An index into this table
 //! identifies a token everywhere, also inside syn's tree.
 
-use crate::token::{Extent, Kind, Token, Tree};
+use crate::text::token::{Extent, Kind, Token, Tree};
 
 /// Which expansions a token came through, as far as hygiene goes. The source's is 0.
 pub(crate) type Context = u32;

@@ -2,9 +2,9 @@
 //! only from those that it names. `use<…>` says which in any edition.
 
 use super::Migration;
+use crate::api::options::Edition;
 use crate::bundle::layout::Layout;
-use crate::options::Edition;
-use crate::token::{Extent, Kind};
+use crate::text::token::{Extent, Kind};
 
 impl Migration<'_, '_> {
     pub(super) fn state_captures(&mut self) {

@@ -2,9 +2,9 @@
 //! for a value with a destructor, so the search is for the crate's own and for lock guards.
 
 use super::{Migration, Obstacle};
+use crate::api::options::Edition;
 use crate::bundle::layout::Layout;
-use crate::options::Edition;
-use crate::token::{Extent, Kind};
+use crate::text::token::{Extent, Kind};
 use rustc_hash::FxHashSet;
 
 const GUARDS: [&str; 9] = [

@@ -3,7 +3,7 @@
 
 use super::{Migration, Obstacle};
 use crate::bundle::layout::Layout;
-use crate::token::{Extent, Kind};
+use crate::text::token::{Extent, Kind};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]

@@ -12,7 +12,7 @@ use super::Problem;
 use super::crates::{Crate, ROOT};
 use super::edits::Edits;
 use super::layout::Layout;
-use crate::options::Edition;
+use crate::api::options::Edition;
 
 /// What a crate has that cannot change edition: a token, and how it would differ.
 type Obstacle = (usize, &'static str);

@@ -1,8 +1,8 @@
 //! Before edition 2021, a panic's only argument is its payload and not a format string.
 
 use super::{Migration, Obstacle};
+use crate::api::options::Edition;
 use crate::bundle::literals::{evaluate, string_literal};
-use crate::options::Edition;
 
 impl Migration<'_, '_> {
     pub(super) fn keep_panic_messages(&mut self) -> Result<(), Obstacle> {

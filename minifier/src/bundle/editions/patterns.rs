@@ -3,7 +3,7 @@
 
 use super::Migration;
 use crate::bundle::layout::Layout;
-use crate::token::Extent;
+use crate::text::token::Extent;
 
 /// Methods whose closure is given references.
 const INSPECTORS: [&str; 12] = [

@@ -1,10 +1,10 @@
 //! Syntax that one edition has and another lacks.
 
 use super::{Migration, Obstacle};
+use crate::api::options::Edition;
 use crate::bundle::imports::imports;
 use crate::bundle::layout::{Layout, Zone};
-use crate::options::Edition;
-use crate::token::{Kind, Token};
+use crate::text::token::{Kind, Token};
 use rustc_hash::FxHashSet;
 
 /// The standard traits that old code writes as types. Of those named `Error`, only one is a trait.

@@ -1,11 +1,11 @@
 //! Attributes that speak of a whole crate.
 
 use super::{Additions, Linker};
+use crate::api::options::Edition;
 use crate::bundle::Problem;
 use crate::bundle::crates::ROOT;
 use crate::bundle::layout::{Layout, Zone};
-use crate::literal::string_value;
-use crate::options::Edition;
+use crate::text::literal::string_value;
 
 /// What a module can carry as well as a crate.
 const KEPT: [&str; 5] = [

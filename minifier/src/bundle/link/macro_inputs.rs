@@ -4,7 +4,7 @@ use super::{Additions, Linker};
 use crate::bundle::Problem;
 use crate::bundle::calls::Site;
 use crate::bundle::layout::{Layout, Zone};
-use crate::token::Kind;
+use crate::text::token::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The standard macros that take expressions or patterns.

@@ -3,12 +3,12 @@
 
 use super::outline::{Meaning, scopes_around};
 use super::{Additions, Linker};
+use crate::api::options::Edition;
 use crate::bundle::Problem;
 use crate::bundle::calls::Site;
 use crate::bundle::crates::ROOT;
 use crate::bundle::layout::{Definition, Layout, Zone};
-use crate::options::Edition;
-use crate::token::{Kind, Name};
+use crate::text::token::{Kind, Name};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 

@@ -13,11 +13,11 @@ use super::crates::{Crate, ROOT};
 use super::edits::Edits;
 use super::layout::{Layout, Zone};
 use super::{Notes, Problem};
-use crate::lexer::snippet;
-use crate::token::{Name, Token};
+use crate::text::lexer::snippet;
+use crate::text::token::{Name, Token};
 use macro_inputs::MacroInputs;
 use macros::Exports;
-use outline::{Outline, Scope};
+use outline::{Enclosure, Outline};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -55,7 +55,7 @@ struct Additions {
     /// The crates that edition 2015 declares without a word, where a path needs one.
     implicit_crates: BTreeSet<Name>,
     /// The crates that a module has been given an import of.
-    imported: BTreeSet<(Scope, Name)>,
+    imported: BTreeSet<(Enclosure, Name)>,
     /// The one-word macros that stand for others, by the others' paths.
     forwarders: FxHashMap<String, String>,
     root_attributes: Vec<String>,

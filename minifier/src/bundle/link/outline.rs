@@ -2,11 +2,11 @@
 
 use crate::bundle::imports::{ExternCrate, Import, extern_crates, imports};
 use crate::bundle::layout::Layout;
-use crate::token::Name;
+use crate::text::token::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The `{` of a module or block, or `None` for the crate's root.
-pub(super) type Scope = Option<usize>;
+pub(super) type Enclosure = Option<usize>;
 
 #[derive(Clone, Copy)]
 pub(super) enum Meaning {
@@ -26,7 +26,7 @@ pub(super) struct Outline {
     pub imports: Vec<Import>,
     pub extern_crates: Vec<ExternCrate>,
     /// Globs are under the name `*`.
-    bindings: FxHashMap<(Scope, Name), Vec<Binding>>,
+    bindings: FxHashMap<(Enclosure, Name), Vec<Binding>>,
     /// Every name that is bound anywhere, except by a plain `extern crate`.
     pub names: FxHashSet<Name>,
 }
@@ -34,7 +34,7 @@ pub(super) struct Outline {
 impl Outline {
     pub fn new(layout: &Layout) -> Self {
         let (imports, extern_crates) = (imports(layout), extern_crates(layout));
-        let mut bindings: FxHashMap<(Scope, Name), Vec<Binding>> = FxHashMap::default();
+        let mut bindings: FxHashMap<(Enclosure, Name), Vec<Binding>> = FxHashMap::default();
         let mut names: FxHashSet<Name> = FxHashSet::default();
         let mut bind = |keyword: usize, name: &Name, meaning: Meaning| {
             let key = (scope_around(layout, keyword), name.clone());
@@ -77,11 +77,11 @@ impl Outline {
         }
     }
 
-    pub fn bindings(&self, scope: Scope, name: &str) -> &[Binding] {
+    pub fn bindings(&self, scope: Enclosure, name: &str) -> &[Binding] {
         (self.bindings.get(&(scope, name.into()))).map_or(&[], Vec::as_slice)
     }
 
-    pub fn binds(&self, scope: Scope, name: &str) -> bool {
+    pub fn binds(&self, scope: Enclosure, name: &str) -> bool {
         !self.bindings(scope, name).is_empty()
     }
 
@@ -96,14 +96,14 @@ impl Outline {
 pub(super) fn scopes_around<'a>(
     layout: &'a Layout,
     index: usize,
-) -> impl Iterator<Item = Scope> + 'a {
+) -> impl Iterator<Item = Enclosure> + 'a {
     std::iter::successors(Some(scope_around(layout, index)), |&scope| {
         let block = scope.filter(|&open| layout.module_keyword(open).is_none())?;
         Some(scope_around(layout, block))
     })
 }
 
-pub(super) fn scope_around(layout: &Layout, index: usize) -> Scope {
+pub(super) fn scope_around(layout: &Layout, index: usize) -> Enclosure {
     // What a macro is given, and the branches of a conditional one, land around its call.
     let is_scope = |open: usize| {
         let chooser = layout.parent(open).and_then(|it| layout.called_macro(it));

@@ -1,13 +1,13 @@
 //! Paths and visibilities that count on a crate being a crate.
 
 use super::{Additions, Linker, Reach};
+use crate::api::options::Edition;
 use crate::bundle::Problem;
 use crate::bundle::calls::{Site, agreed};
 use crate::bundle::crates::ROOT;
 use crate::bundle::imports::Import;
 use crate::bundle::layout::Zone;
-use crate::options::Edition;
-use crate::token::{Kind, Name, is_keyword};
+use crate::text::token::{Kind, Name, is_keyword};
 
 impl Linker<'_, '_> {
     pub(super) fn rewrite_paths(&self, owner: usize, out: &mut Additions) -> Result<(), Problem> {

@@ -1,11 +1,11 @@
 //! Whether a crate's name, at the start of a path, means something nearer instead.
 
-use super::outline::{Binding, Meaning, Scope, scopes_around};
+use super::outline::{Binding, Enclosure, Meaning, scopes_around};
 use super::{Linker, Reach};
+use crate::api::options::Edition;
 use crate::bundle::calls::Site;
 use crate::bundle::imports::Leaf;
-use crate::options::Edition;
-use crate::token::Name;
+use crate::text::token::Name;
 use rustc_hash::FxHashMap;
 
 /// How many imports of imports are followed.
@@ -14,13 +14,13 @@ const DEPTH_LIMIT: usize = 64;
 /// What a name means among modules and types.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Found {
-    Module(usize, Scope),
+    Module(usize, Enclosure),
     Other,
 }
 
 impl Linker<'_, '_> {
     pub(super) fn is_shadowed(&self, site: Site, name: &Name) -> bool {
-        let is_bound = |scope: Scope| self.outlines[site.owner].binds(scope, name);
+        let is_bound = |scope: Enclosure| self.outlines[site.owner].binds(scope, name);
         let is_contested = self.outlines.iter().any(|it| it.names.contains(name))
             || scopes_around(&self.layouts[site.owner], site.index).any(is_bound);
         // An import does not see itself.
@@ -42,7 +42,7 @@ struct Search<'s, 'a, 't> {
     linker: &'s Linker<'a, 't>,
     start: Site,
     /// A question that is still open has no answer, which ends cycles of imports.
-    asked: FxHashMap<(usize, Scope, Name, bool), Option<Found>>,
+    asked: FxHashMap<(usize, Enclosure, Name, bool), Option<Found>>,
     depth: usize,
 }
 
@@ -53,7 +53,13 @@ impl Search<'_, '_, '_> {
     }
 
     /// What `name` means in a scope, as far as `viewer` may see it.
-    fn member(&mut self, owner: usize, scope: Scope, name: &Name, viewer: Site) -> Option<Found> {
+    fn member(
+        &mut self,
+        owner: usize,
+        scope: Enclosure,
+        name: &Name,
+        viewer: Site,
+    ) -> Option<Found> {
         let (layout, outline) = (&self.linker.layouts[owner], &self.linker.outlines[owner]);
         let is_inside = viewer.owner == owner && layout.contents(scope).contains(&viewer.index);
         let question = (owner, scope, name.clone(), is_inside);

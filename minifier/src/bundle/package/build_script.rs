@@ -1,11 +1,11 @@
 //! Whether a package can do without its build script, which a single file does not have.
 
 use super::manifest::{Manifest, entries};
+use crate::api::error::Error;
 use crate::bundle::layout::{Layout, Zone};
 use crate::bundle::refuse;
-use crate::error::Error;
-use crate::source::read_limited;
-use crate::token::{Kind, Token};
+use crate::text::source::read_limited;
+use crate::text::token::{Kind, Token};
 use std::path::PathBuf;
 use toml::Value;
 

@@ -2,7 +2,7 @@
 
 use super::manifest::{Dependency, Manifest, entries, find, strings};
 use super::targets::{Target, TargetKind};
-use crate::error::Error;
+use crate::api::error::Error;
 use std::collections::BTreeSet;
 
 /// A package that is read from disk.

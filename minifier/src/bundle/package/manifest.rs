@@ -1,9 +1,9 @@
 //! Reads a `Cargo.toml`, with what it inherits from its workspace.
 
+use crate::api::error::Error;
+use crate::api::options::Edition;
 use crate::bundle::refuse;
-use crate::error::Error;
-use crate::options::Edition;
-use crate::source::read_limited;
+use crate::text::source::read_limited;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 

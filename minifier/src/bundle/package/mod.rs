@@ -8,8 +8,8 @@ pub(super) mod registry;
 pub(super) mod targets;
 
 use super::refuse;
-use crate::error::Error;
-use crate::options::Options;
+use crate::api::error::Error;
+use crate::api::options::Options;
 use manifest::{MANIFEST, Manifest};
 use std::path::Path;
 use targets::Target;

@@ -1,10 +1,10 @@
 //! The dependencies that stay references.
 
 use super::manifest::{Dependency, Manifest, text};
+use crate::api::error::Error;
 use crate::bundle::build::{Build, RegistryDependency};
 use crate::bundle::mentions::Mentions;
 use crate::bundle::refuse;
-use crate::error::Error;
 
 /// The registry dependencies of all the bundled packages, as if one manifest held them.
 #[derive(Default)]

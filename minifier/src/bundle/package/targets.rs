@@ -1,9 +1,9 @@
 //! A package's targets, found as cargo finds them, and the choice of one.
 
 use super::manifest::{Manifest, strings};
+use crate::api::error::Error;
+use crate::api::options::{Edition, Options};
 use crate::bundle::refuse;
-use crate::error::Error;
-use crate::options::{Edition, Options};
 use std::path::{Path, PathBuf};
 use toml::Value;
 

@@ -1,7 +1,7 @@
 //! The result of a lookup.
 
 use crate::resolve::{ForeignPath, SymbolId, Targets};
-use crate::token::Name;
+use crate::text::token::Name;
 
 /// Everything that a name could mean.
 #[derive(Clone, Default)]

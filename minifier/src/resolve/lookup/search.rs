@@ -2,11 +2,11 @@
 
 use super::Lookup;
 use super::found::{Found, merge};
-use crate::options::Level;
+use crate::api::options::Level;
 use crate::resolve::scopes::ROOT;
 use crate::resolve::{ForeignPath, Role, ScopeId, Space, SymbolId};
-use crate::standard_library;
-use crate::token::Name;
+use crate::scan::standard_library;
+use crate::text::token::Name;
 use rustc_hash::FxHashSet;
 
 impl Lookup<'_> {

@@ -1,14 +1,14 @@
 //! Records the names in a macro call: its path, its captures, and its opaque input.
 
 use super::Walker;
-use crate::literal;
-use crate::macros::format::Format;
 use crate::resolve::lookup::Start;
 use crate::resolve::{Referent, Space, SymbolId, Targets};
-use crate::standard_library;
+use crate::scan::standard_library;
 use crate::syntax::stream::id;
 use crate::syntax::{Call, Syntax};
-use crate::token::Name;
+use crate::text::format::Format;
+use crate::text::literal;
+use crate::text::token::Name;
 use std::rc::Rc;
 
 impl Walker<'_> {
@@ -56,7 +56,7 @@ impl Walker<'_> {
             self.expose_generics();
         }
         for at in call.input.clone() {
-            for name in crate::pin::words(&self.table.tree(), at) {
+            for name in crate::scan::words::words(&self.table.tree(), at) {
                 let spaces = [Space::Value, Space::Type, Space::Lifetime, Space::Label];
                 let bindings = spaces
                     .into_iter()

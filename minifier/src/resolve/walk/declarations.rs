@@ -7,9 +7,9 @@ use crate::resolve::lookup::Found;
 use crate::resolve::{
     Constraint, ITEM_SPACES, Position, Referent, Role, ScopeId, Space, Symbol, SymbolId, Targets,
 };
-use crate::standard_library;
+use crate::scan::standard_library;
 use crate::syntax::NodeId;
-use crate::token::Name;
+use crate::text::token::Name;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 

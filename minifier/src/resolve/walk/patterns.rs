@@ -3,8 +3,8 @@
 use super::{Pending, Walker};
 use crate::resolve::lookup::Start;
 use crate::resolve::{Referent, Role, Space, SymbolId};
-use crate::standard_library;
-use crate::token::Name;
+use crate::scan::standard_library;
+use crate::text::token::Name;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 

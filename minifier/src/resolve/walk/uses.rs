@@ -3,9 +3,9 @@
 use super::{LOCAL_SPACES, Walker};
 use crate::resolve::lookup::{Found, Start};
 use crate::resolve::{Constraint, Occurrence, Referent, Space, SymbolId};
-use crate::standard_library;
+use crate::scan::standard_library;
 use crate::syntax::stream::id;
-use crate::token::{Kind, Name};
+use crate::text::token::{Kind, Name};
 use std::rc::Rc;
 use syn::visit::Visit;
 

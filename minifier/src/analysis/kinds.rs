@@ -1,0 +1,93 @@
+//! What sort of code a node is: a place, an assignment, a tail, a declaration, a constant context.
+
+use crate::analysis::precedence::{Precedence, of_operator};
+use crate::analysis::program::Program;
+use crate::analysis::types;
+use crate::resolve::Role;
+use crate::syntax::{NodeId, Syntax};
+use syn::{Expr, Item, Stmt, UnOp};
+
+pub(crate) fn is_place(program: &Program<'_>, node: NodeId) -> bool {
+    match program.expr(node) {
+        Some(Expr::Paren(_) | Expr::Group(_)) => {
+            program.operands(node).all(|inner| is_place(program, inner))
+        }
+        Some(Expr::Unary(unary)) => matches!(unary.op, UnOp::Deref(_)),
+        Some(Expr::Path(_)) => program
+            .own(program.extent(node).end - 1)
+            .is_none_or(|symbol| matches!(program.role(symbol), Role::Variable | Role::Static)),
+        Some(Expr::Macro(_)) => program
+            .call(node)
+            .is_none_or(|call| call.standard().is_none()),
+        expr => matches!(
+            expr,
+            Some(Expr::Field(_) | Expr::Index(_) | Expr::Verbatim(_))
+        ),
+    }
+}
+
+/// A variable or `self`, or a part of one.
+pub(crate) fn is_variable_place(program: &Program<'_>, node: NodeId) -> bool {
+    match program.expr(node) {
+        Some(Expr::Path(_)) => {
+            types::variable(program, node).is_some()
+                || (program.text(program.extent(node).start) == "self"
+                    && program.extent(node).len() == 1)
+        }
+        Some(Expr::Macro(_)) => false,
+        _ => {
+            is_place(program, node)
+                && program
+                    .operands(node)
+                    .next()
+                    .is_some_and(|base| is_variable_place(program, base))
+        }
+    }
+}
+
+/// The expression that gives a block its value.
+pub(crate) fn tail(program: &Program<'_>, block: NodeId) -> Option<NodeId> {
+    let last = program.index.last_child(block)?;
+    matches!(program.syntax(last), Syntax::Stmt(Stmt::Expr(_, None)))
+        .then(|| program.operands(last).next())?
+}
+
+/// Whether a statement may declare a variable or an item.
+pub(crate) fn may_declare(program: &Program<'_>, statement: NodeId) -> bool {
+    let call = program
+        .call(statement)
+        .or_else(|| program.call(program.operands(statement).next()?));
+    match program.syntax(statement) {
+        Syntax::Stmt(Stmt::Local(_) | Stmt::Item(_)) => true,
+        _ => call.is_some_and(|call| call.standard().is_none()),
+    }
+}
+
+/// Whether `node` is evaluated at compile time.
+pub(crate) fn is_const_context(program: &Program<'_>, node: NodeId) -> bool {
+    let signature_is_const = |signature: &syn::Signature| Some(signature.constness.is_some());
+    let verdict = |outer: NodeId| match program.syntax(outer) {
+        Syntax::Item(Item::Fn(item)) => signature_is_const(&item.sig),
+        Syntax::ImplItem(syn::ImplItem::Fn(item)) => signature_is_const(&item.sig),
+        Syntax::TraitItem(syn::TraitItem::Fn(item)) => signature_is_const(&item.sig),
+        Syntax::Item(_)
+        | Syntax::ImplItem(_)
+        | Syntax::TraitItem(_)
+        | Syntax::Type(_)
+        | Syntax::Expr(Expr::Const(_)) => Some(true),
+        _ => None,
+    };
+    program
+        .index
+        .ancestors(node)
+        .find_map(verdict)
+        .unwrap_or(true)
+}
+
+/// `a = b` or `a += b` and the like.
+pub(crate) fn is_assignment(program: &Program<'_>, node: NodeId) -> bool {
+    match program.expr(node) {
+        Some(Expr::Binary(binary)) => of_operator(&binary.op) == Precedence::Assign,
+        expr => matches!(expr, Some(Expr::Assign(_))),
+    }
+}

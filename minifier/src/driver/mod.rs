@@ -1,0 +1,243 @@
+//! The stages of one run, in order.
+
+mod old_syntax;
+mod readable;
+mod rounds;
+mod typed;
+
+use crate::analysis::program::{self, ParseError, Program};
+use crate::api::error::Error;
+use crate::api::options::{Level, Options};
+use crate::api::report::Minified;
+use crate::bundle::{self, Bundle, Input};
+use crate::ledger::Ledger;
+use crate::passes::rename;
+use crate::passes::rename::Fate;
+use crate::passes::tokens::spacing;
+use crate::passes::tokens::{comments, raw_controls};
+use crate::scan::outline::Outline;
+use crate::syntax::depth;
+use crate::syntax::settings::Settings;
+use crate::text::source::Sources;
+use crate::text::token::{Kind, Token};
+use crate::text::{emit, lexer};
+use rounds::Goal;
+use std::sync::Mutex;
+
+/// Room for the deepest syntax that `depth` lets through. Only the part that is used costs memory.
+const STACK_SIZE: usize = if cfg!(target_pointer_width = "64") {
+    2 << 30
+} else {
+    256 << 20
+};
+
+/// Each run has a thread of its own, for the stack, and because proc-macro2 keeps what it has seen
+/// until its thread ends.
+pub(crate) fn run(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
+    if let Some(name) = options
+        .skip
+        .iter()
+        .find(|name| crate::passes().all(|(pass, _)| pass != *name))
+    {
+        return Err(Error::UnknownPass { name: name.clone() });
+    }
+    let options = &readable::options(options);
+    // WebAssembly has no threads.
+    if cfg!(target_family = "wasm") {
+        return minify(input, options);
+    }
+    let failed = |message: String| Error::Verification { message };
+    std::thread::scope(|scope| {
+        // Where address space is limited, a smaller stack still serves all ordinary code.
+        let mut attempts = (0..8).map(|halvings| {
+            std::thread::Builder::new()
+                .stack_size(STACK_SIZE >> halvings)
+                .spawn_scoped(scope, || minify(input, options))
+        });
+        let thread = attempts
+            .find_map(Result::ok)
+            .ok_or_else(|| failed("no thread could be started".to_owned()))?;
+        thread
+            .join()
+            .unwrap_or_else(|_| Err(failed("the minifier panicked".to_owned())))
+    })
+}
+
+fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
+    let mut sources = Sources::default();
+    sources.licenses = options.keep_license.then(Vec::new);
+    let mut bundle = bundle::bundle(input, options, &mut sources)?;
+    let mut ledger = Ledger::new(&sources, options, &mut bundle);
+    let mut tokens = std::mem::take(&mut bundle.tokens);
+
+    if sources
+        .texts()
+        .any(|text| text.contains('\r') && !text.contains('\n'))
+    {
+        ledger.warn(
+            "a file ends its lines with CR alone, which Rust does not take for \
+             a line break: a `//` comment runs to the end of that file"
+                .to_owned(),
+        );
+    }
+    let outline = Outline::new(&tokens);
+    spacing::mark(&mut tokens, &outline, bundle.is_library);
+    comments::strip(&mut tokens, &outline, options.level);
+    ledger.record("comments and whitespace", &tokens);
+    if options.level > Level::Whitespace {
+        tokens = shrink(tokens, &bundle, options, &sources, &mut ledger)?;
+    }
+    if options.raw_controls {
+        raw_controls::unescape(&mut tokens);
+        ledger.record("raw-controls", &tokens);
+    }
+    spacing::join_closing_angles(&mut tokens);
+    ledger.record("comments and whitespace", &tokens);
+
+    let code = emit::emit(&tokens);
+    verify(&code, &tokens)?;
+    let code = if options.readable {
+        readable::text(&tokens, &sources)?
+    } else {
+        code
+    };
+    let mut text = bundle.header
+        + &sources
+            .licenses
+            .iter()
+            .flatten()
+            .cloned()
+            .collect::<String>()
+        + &code;
+    // Code that is already as short as this can come out longer, as names are dealt anew.
+    if let Some(original) = sources.texts().next().filter(|original| {
+        bundle.is_verbatim && options.unit.measure(original) < options.unit.measure(&text)
+    }) {
+        original.clone_into(&mut text);
+    }
+    let is_used = |name: &String| {
+        tokens
+            .iter()
+            .any(|token| token.kind == Kind::Ident && token.text == *name)
+    };
+    let needed_crates = bundle.registry_crates.into_iter().filter(is_used).collect();
+    let report = ledger.close(&text, &tokens, &sources, needed_crates);
+    Ok(Minified { text, report })
+}
+
+/// Everything that needs a parse.
+fn shrink(
+    tokens: Vec<Token>,
+    bundle: &Bundle,
+    options: &Options,
+    sources: &Sources,
+    ledger: &mut Ledger,
+) -> Result<Vec<Token>, Error> {
+    let place = |index: usize| sources.place(tokens[index].origin);
+    depth::measure(&tokens).map_err(|index| Error::TooDeep {
+        limit: depth::LIMIT,
+        place: place(index),
+    })?;
+    let settings = Settings {
+        options,
+        edition: bundle.edition,
+        rust_version: bundle.rust_version,
+        sources,
+        is_library: bundle.is_library,
+        crates: &bundle.registry_crates,
+        placeholders: Mutex::default(),
+    };
+    let result = match options.level {
+        Level::Typed | Level::Searched => {
+            typed::shrink(&tokens, bundle, &settings, sources, ledger)?
+        }
+        _ => finish(tokens.clone(), &settings, ledger),
+    };
+    match result {
+        Ok(shrunk) => Ok(shrunk),
+        Err(error) if old_syntax::explains(&tokens, bundle.edition) => {
+            ledger.warn(format!(
+                "{} is edition-2015 syntax that cannot be parsed, so only -O0 was done",
+                place(error.token)
+            ));
+            Ok(tokens)
+        }
+        Err(ParseError { token, message }) => Err(Error::Syntax {
+            message,
+            place: place(token),
+        }),
+    }
+}
+
+/// Rewrites to the end, then shortens names.
+pub(crate) fn finish(
+    tokens: Vec<Token>,
+    settings: &Settings<'_>,
+    ledger: &mut Ledger,
+) -> Result<Vec<Token>, ParseError> {
+    let named = rounds::rewrite(tokens, settings, Goal::Finish, ledger, |program| {
+        let (tokens, mut fates) = with_short_names(program);
+        fates.extend(
+            settings
+                .options
+                .details
+                .then(|| rename::members::kept(program))
+                .into_iter()
+                .flatten(),
+        );
+        (tokens, fates)
+    })?;
+    Ok(recorded(named, ledger))
+}
+
+/// Shortens names and nothing more.
+pub(crate) fn rename(
+    tokens: &[Token],
+    settings: &Settings<'_>,
+    ledger: &mut Ledger,
+) -> Result<Vec<Token>, ParseError> {
+    Ok(recorded(
+        program::analyse(tokens, settings, with_short_names)?,
+        ledger,
+    ))
+}
+
+fn with_short_names(program: &Program<'_>) -> (Vec<Token>, Vec<Fate>) {
+    let settled = spacing::settled(program);
+    if program.settings.runs("names") {
+        rename::shorten(program, settled)
+    } else {
+        (settled, Vec::new())
+    }
+}
+
+fn recorded((tokens, fates): (Vec<Token>, Vec<Fate>), ledger: &mut Ledger) -> Vec<Token> {
+    ledger.record("names", &tokens);
+    ledger.fates.extend(fates);
+    tokens
+}
+
+/// Checks that `code` lexes to `tokens` again.
+fn verify(code: &str, tokens: &[Token]) -> Result<(), Error> {
+    let again = lexer::lex(code, 0, 0)
+        .map(|lexed| lexed.tokens)
+        .unwrap_or_default();
+    // Closing angles are joined on purpose.
+    let is_same = |(new, old): (&Token, &Token)| {
+        new.text == old.text && (new.joined == old.joined || new.is(">"))
+    };
+    match again.len() == tokens.len() && again.iter().zip(tokens).all(is_same) {
+        true => Ok(()),
+        false => {
+            let at = again
+                .iter()
+                .zip(tokens)
+                .position(|pair| !is_same(pair))
+                .unwrap_or(again.len().min(tokens.len()));
+            let near = emit::emit(&tokens[at.saturating_sub(5)..tokens.len().min(at + 5)]);
+            Err(Error::Verification {
+                message: format!("the output lexes differently near `{near}`"),
+            })
+        }
+    }
+}

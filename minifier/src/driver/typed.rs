@@ -1,0 +1,197 @@
+//! -O2: the rewrites that need types, with the installed rustc as the judge.
+
+use crate::analysis::program::{self, ParseError};
+use crate::api::error::Error;
+use crate::api::options::Level;
+use crate::bundle::Bundle;
+use crate::driver::rounds::{self, Goal};
+use crate::judge::members::Members;
+use crate::judge::oracle::{self, Oracle};
+use crate::judge::search::Judge;
+use crate::judge::{cases, golf, prune};
+use crate::ledger::Ledger;
+use crate::syntax::settings::FULLY_JUDGED;
+use crate::syntax::settings::Settings;
+use crate::text::source::Sources;
+use crate::text::token::Token;
+
+/// The inner error is for input that rustc takes and syn does not.
+pub(crate) fn shrink(
+    input: &[Token],
+    bundle: &Bundle,
+    settings: &Settings<'_>,
+    sources: &Sources,
+    ledger: &mut Ledger,
+) -> Result<Result<Vec<Token>, ParseError>, Error> {
+    let mut oracle = Oracle::new(bundle, settings)?;
+    let untouched = ledger.clone();
+    let prepared =
+        match rounds::rewrite(input.to_vec(), settings, Goal::Prepare, ledger, |program| {
+            program.source().to_vec()
+        }) {
+            Ok(prepared) => prepared,
+            Err(error) => return Ok(Err(error)),
+        };
+    settings.announce("checking the input");
+    let baseline = oracle.accept(input, &prepared, sources)?;
+    let mut run = Run {
+        oracle: &oracle,
+        settings,
+        ledger,
+    };
+
+    // Each step back gives up what the one before could not get past the compiler.
+    let before_judging = run.ledger.clone();
+    if let Some(baseline) = baseline {
+        let pruned = prune::run(prepared.clone(), &oracle, settings, run.ledger)?;
+        let golfed = golf::run(pruned, &oracle, settings, run.ledger)?;
+        let baseline = match golfed
+            .iter()
+            .map(|token| &token.text)
+            .eq(prepared.iter().map(|token| &token.text))
+        {
+            true => baseline,
+            false => oracle.baseline(&golfed)?.unwrap_or(baseline),
+        };
+        let judged = Judge::new(&oracle, settings, baseline).run(golfed, run.ledger)?;
+        if let Some(result) = run.with_members(&judged)? {
+            if settings.options.level == Level::Searched {
+                return cases::run(result, &oracle, settings, run.ledger).map(Ok);
+            }
+            return Ok(Ok(result));
+        }
+        if let Some(result) = run.finish(judged)? {
+            return Ok(Ok(result));
+        }
+        *run.ledger = before_judging;
+        if let Some(result) = run.finish(prepared)? {
+            run.ledger.warn(
+                "the typed rewrites did not pass the compiler's check, so this is \
+                 the result of -O1"
+                    .to_owned(),
+            );
+            return Ok(Ok(result));
+        }
+    }
+    *ledger = untouched;
+    ledger.warn(
+        "the result of -O1 did not pass the compiler's check, so this is \
+         the result of -O0; please report this"
+            .to_owned(),
+    );
+    Ok(Ok(input.to_vec()))
+}
+
+struct Run<'r> {
+    oracle: &'r Oracle,
+    settings: &'r Settings<'r>,
+    ledger: &'r mut Ledger,
+}
+
+impl Run<'_> {
+    /// The rest of -O1, if its result compiles.
+    fn finish(&mut self, tokens: Vec<Token>) -> Result<Option<Vec<Token>>, Error> {
+        self.settings.announce("checking the result");
+        let Ok(result) = crate::driver::finish(tokens, self.settings, self.ledger) else {
+            return Ok(None);
+        };
+        Ok(self.oracle.errors(&result)?.is_empty().then_some(result))
+    }
+
+    fn rewritten(&mut self, tokens: Vec<Token>, goal: Goal) -> Option<Vec<Token>> {
+        rounds::rewrite(tokens, self.settings, goal, self.ledger, |program| {
+            program.source().to_vec()
+        })
+        .ok()
+    }
+
+    /// The finished program with its members shortened, if that passes every check.
+    fn with_members(&mut self, tokens: &[Token]) -> Result<Option<Vec<Token>>, Error> {
+        self.settings
+            .announce("following fields, methods and variants");
+        let Ok(found) = program::analyse(tokens, self.settings, |program| {
+            Members::find(program, self.oracle)
+        }) else {
+            return Ok(None);
+        };
+        let mut members = found?;
+        let before = self.ledger.clone();
+        for _ in 0..3 {
+            match self.attempt(tokens, &members)? {
+                Ok(result) => return Ok(Some(result)),
+                Err(suspects) => {
+                    *self.ledger = before.clone();
+                    if !members.give_up(&suspects) {
+                        break;
+                    }
+                }
+            }
+        }
+        self.ledger.warn(
+            "shortening fields, methods and variants did not pass the \
+             compiler's check, so they keep their names"
+                .to_owned(),
+        );
+        Ok(None)
+    }
+
+    /// The inner error holds the words that the compiler complained about.
+    fn attempt(
+        &mut self,
+        tokens: &[Token],
+        members: &Members,
+    ) -> Result<Result<Vec<Token>, Vec<String>>, Error> {
+        // Once each member has a name of its own, going by spelling finds every unused method.
+        let distinct = members.with_distinct_names(tokens);
+        self.ledger.record("members", &distinct);
+        let Some(mut distinct) = self.rewritten(distinct, Goal::Prepare) else {
+            return Ok(Err(Vec::new()));
+        };
+        if distinct.len() <= FULLY_JUDGED
+            && let Some(baseline) = self.oracle.baseline(&distinct)?
+        {
+            let mut judge = Judge::new(self.oracle, self.settings, baseline);
+            distinct = if distinct.len() < tokens.len() {
+                judge.run(distinct, self.ledger)?
+            } else {
+                distinct
+            };
+            distinct = judge.finishing_touches(distinct, self.ledger)?;
+        }
+        let Some(distinct) = self.rewritten(distinct, Goal::Finish) else {
+            return Ok(Err(Vec::new()));
+        };
+        self.settings.announce("checking the result");
+        let shortened = program::analyse(&distinct, self.settings, |program| {
+            members.shortest(program)
+        });
+        let Ok(shortened) = shortened else {
+            return Ok(Err(Vec::new()));
+        };
+        let before = self.ledger.clone();
+        for (named, must_match) in [(&shortened.tokens, true), (&distinct, false)] {
+            *self.ledger = before.clone();
+            self.ledger.record("members", named);
+            self.ledger.fates.extend(members.fates(&distinct, named));
+            let Ok(result) = crate::driver::rename(named, self.settings, self.ledger) else {
+                continue;
+            };
+            let (errors, is_same) = oracle::both(
+                || self.oracle.errors(&result),
+                || {
+                    if must_match {
+                        shortened.reaches_the_same(&distinct, self.oracle)
+                    } else {
+                        Ok(true)
+                    }
+                },
+            );
+            match (errors?, is_same?) {
+                (errors, true) if errors.is_empty() => return Ok(Ok(result)),
+                (_, _) if !must_match => return self.oracle.errors(&distinct).map(Err),
+                _ => {}
+            }
+        }
+        Ok(Err(Vec::new()))
+    }
+}

@@ -1,0 +1,19 @@
+//! Removes what the compiled program does not need.
+
+use super::oracle::Oracle;
+use crate::api::error::Error;
+use crate::ledger::Ledger;
+use crate::syntax::settings::Settings;
+use crate::text::token::Token;
+
+pub(crate) const PASSES: [&str; 0] = [];
+
+/// `tokens` compile, and so does the result.
+pub(crate) fn run(
+    tokens: Vec<Token>,
+    _: &Oracle,
+    _: &Settings<'_>,
+    _: &mut Ledger,
+) -> Result<Vec<Token>, Error> {
+    Ok(tokens)
+}

@@ -1,0 +1,135 @@
+//! Keeps the account that becomes the [`Report`].
+
+mod shares;
+
+use crate::api::options::{Options, Unit};
+use crate::api::report::{Kept, Renamed, Report, Saving};
+use crate::bundle::Bundle;
+use crate::passes::rename::Fate;
+use crate::resolve::pin::Reason;
+use crate::text::emit;
+use crate::text::source::Sources;
+use crate::text::token::Token;
+
+#[derive(Clone)]
+pub(crate) struct Ledger {
+    pub report: Report,
+    unit: Unit,
+    is_detailed: bool,
+    /// The size after the last pass.
+    size: usize,
+    pub fates: Vec<Fate>,
+}
+
+impl Ledger {
+    pub fn new(sources: &Sources, options: &Options, bundle: &mut Bundle) -> Self {
+        let size = sources
+            .texts()
+            .map(|text| options.unit.measure(text))
+            .sum::<usize>()
+            + bundle.embedded_size;
+        let warnings = std::mem::take(&mut bundle.warnings);
+        Self {
+            report: Report {
+                size_before: size,
+                warnings,
+                files: std::mem::take(&mut bundle.files),
+                bundled: std::mem::take(&mut bundle.bundled),
+                ..Report::default()
+            },
+            unit: options.unit,
+            is_detailed: options.details,
+            size,
+            fates: Vec::new(),
+        }
+    }
+
+    pub fn is_detailed(&self) -> bool {
+        self.is_detailed
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.report.warnings.push(warning);
+    }
+
+    /// Notes that `pass` has left these tokens.
+    pub fn record(&mut self, pass: &'static str, tokens: &[Token]) {
+        if self.is_detailed {
+            self.record_size(pass, self.unit.measure(&emit::emit(tokens)));
+        }
+    }
+
+    fn record_size(&mut self, pass: &'static str, size: usize) {
+        let saved = std::mem::replace(&mut self.size, size) as isize - size as isize;
+        match self
+            .report
+            .passes
+            .iter_mut()
+            .find(|saving| saving.pass == pass)
+        {
+            Some(saving) => saving.saved += saved,
+            None if saved != 0 => self.report.passes.push(Saving { pass, saved }),
+            None => {}
+        }
+    }
+
+    /// The report on `text`, which ends with `tokens`.
+    pub fn close(
+        mut self,
+        text: &str,
+        tokens: &[Token],
+        sources: &Sources,
+        needed_crates: Vec<String>,
+    ) -> Report {
+        self.report.size_after = self.unit.measure(text);
+        self.report.needed_crates = needed_crates;
+        if self.is_detailed {
+            self.record_size("kept comments", self.report.size_after);
+            self.report.items = shares::by_item(tokens, self.report.size_after, sources, self.unit);
+            self.report.kinds =
+                shares::by_kind(tokens, self.report.size_after, &self.fates, self.unit);
+            self.list_names(sources);
+        }
+        self.report
+    }
+
+    fn list_names(&mut self, sources: &Sources) {
+        for fate in &self.fates {
+            let (name, kind, place) = (
+                fate.name.to_string(),
+                fate.kind,
+                sources.position(fate.origin),
+            );
+            let original = sources.word(fate.origin).to_owned();
+            match fate.kept_for.map(Reason::describe) {
+                Some(reason) => {
+                    let cost = fate.uses
+                        * self
+                            .unit
+                            .measure(name.trim_start_matches('\''))
+                            .saturating_sub(1);
+                    self.report.kept.push(Kept {
+                        name,
+                        kind,
+                        reason,
+                        place,
+                        cost,
+                    });
+                }
+                None => self.report.renamed.push(Renamed {
+                    original,
+                    new: name,
+                    kind,
+                    place,
+                    uses: fate.uses,
+                }),
+            }
+        }
+        self.report
+            .kept
+            .sort_by_key(|kept| std::cmp::Reverse(kept.cost));
+        self.report
+            .renamed
+            .sort_by_key(|renamed| std::cmp::Reverse(renamed.uses));
+    }
+}

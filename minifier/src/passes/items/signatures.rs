@@ -1,0 +1,244 @@
+//! Removes what a signature says by default: `-> ()`, lifetimes that elision gives, and `where`.
+
+use crate::analysis::program::Program;
+use crate::edit::{Code, Edit, Edits};
+use crate::resolve::{Role, SymbolId};
+use crate::syntax::stream::id;
+use crate::syntax::{NodeId, Syntax};
+use crate::text::token::{Extent, Kind};
+use syn::{GenericParam, ImplItem, Item, TraitItem, Type, WherePredicate};
+
+pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
+    for (node, syntax) in program.editable() {
+        let found: Vec<Edit> = match syntax {
+            Syntax::Type(Type::Tuple(tuple)) if tuple.elems.is_empty() => {
+                unit_return(program, node).into_iter().collect()
+            }
+            Syntax::Type(Type::Reference(_)) => {
+                static_in_constant(program, node).into_iter().collect()
+            }
+            Syntax::Generics(generics) if !generics.params.is_empty() => {
+                where_clause(program, node, generics)
+                    .or_else(|| elided_lifetime(program, node, generics))
+                    .into_iter()
+                    .collect()
+            }
+            _ => continue,
+        };
+        edits.offer_all(program, found);
+    }
+}
+
+fn unit_return(program: &Program<'_>, node: NodeId) -> Option<Edit> {
+    let extent = program.extent(node);
+    let is_return = extent.start >= 2 && program.tree.reads(extent.start - 2, &["-", ">"]);
+    (is_return && program.expr(program.parent(node)).is_none())
+        .then(|| Edit::deleting(extent.start - 2..extent.end))
+}
+
+fn static_in_constant(program: &Program<'_>, node: NodeId) -> Option<Edit> {
+    let lifetime = program.extent(node).start + 1;
+    let is_data = |outer: &NodeId| {
+        matches!(
+            program.syntax(*outer),
+            Syntax::Type(Type::Reference(_) | Type::Array(_) | Type::Slice(_) | Type::Tuple(_))
+        )
+    };
+    let holder = program
+        .index
+        .ancestors(node)
+        .find(|outer| !is_data(outer))?;
+    let is_constant = matches!(
+        program.syntax(holder),
+        Syntax::Item(Item::Const(_) | Item::Static(_))
+    );
+    (is_constant && program.text(lifetime) == "'static")
+        .then(|| Edit::deleting(lifetime..lifetime + 1))
+}
+
+/// Moves `where T: Bound` to the parameter `T`.
+fn where_clause(program: &Program<'_>, node: NodeId, generics: &syn::Generics) -> Option<Edit> {
+    let clause = generics.where_clause.as_ref()?;
+    let start = id(clause.where_token.span);
+    let is_end = |at: &usize| matches!(program.text(*at), "{" | ";");
+    let end = program
+        .tree
+        .children(start..program.table.source_len())
+        .find(is_end)?;
+    let has_alias_body = matches!(
+        program.syntax(program.parent(node)),
+        Syntax::Item(Item::Type(_))
+            | Syntax::ImplItem(ImplItem::Type(_))
+            | Syntax::TraitItem(TraitItem::Type(_))
+    );
+    // Braces among generic arguments are not the body.
+    let is_cut_short = program.tree.text_before(end) == "<"
+        || (program.text(end) == "{" && matches!(program.text(program.tree.skip(end)), ">" | ","));
+    (!has_alias_body && !is_cut_short && !(start..end).any(|at| program.text(at) == "#"))
+        .then_some(())?;
+    let mut edit = Edit::deleting(start..end);
+    let mut moved: Vec<&syn::Ident> = Vec::new();
+    for pair in clause.predicates.pairs() {
+        let WherePredicate::Type(
+            predicate @ syn::PredicateType {
+                lifetimes: None,
+                bounded_ty: Type::Path(bounded),
+                ..
+            },
+        ) = pair.value()
+        else {
+            return None;
+        };
+        let name = bounded
+            .path
+            .get_ident()
+            .filter(|name| bounded.qself.is_none() && !moved.contains(name))?;
+        let parameter = generics.type_params().find(|parameter| {
+            parameter.ident == *name
+                && parameter.bounds.is_empty() == parameter.colon_token.is_none()
+        })?;
+        let bounds =
+            id(predicate.colon_token.span) + 1..pair.punct().map_or(end, |comma| id(comma.span));
+        // After `-> &dyn Trait`, a `+` would be ambiguous.
+        let can_continue = parameter.bounds.is_empty()
+            || !bounds
+                .clone()
+                .any(|at| matches!(program.text(at), "dyn" | "-"));
+        (can_continue && !bounds.is_empty() && program.tree.text_before(bounds.end) != "+")
+            .then_some(())?;
+        let token = id(parameter.ident.span());
+        let code = Code::copy_of(program, token..token + 1)
+            .text(":")
+            .copy(program, bounds);
+        edit = match parameter.colon_token {
+            Some(_) => edit.replace(token..token + 2, code.text("+")),
+            None => edit.replace(token..token + 1, code),
+        };
+        moved.push(name);
+    }
+    Some(edit)
+}
+
+/// Drops a lifetime parameter that elision would bring back.
+fn elided_lifetime(program: &Program<'_>, node: NodeId, generics: &syn::Generics) -> Option<Edit> {
+    generics.params.pairs().find_map(|pair| {
+        let GenericParam::Lifetime(
+            parameter @ syn::LifetimeParam {
+                colon_token: None, ..
+            },
+        ) = pair.value()
+        else {
+            return None;
+        };
+        let token = id(parameter.lifetime.ident.span());
+        let lifetime = program.own(token).filter(|&symbol| {
+            program.role(symbol) == Role::Lifetime
+                && program.is_alone(symbol)
+                && parameter.attrs.is_empty()
+        })?;
+        is_elidable(program, program.parent(node), lifetime).then_some(())?;
+        let declaration = match (generics.params.len(), pair.punct()) {
+            (1, _) => id(generics.lt_token?.span)..id(generics.gt_token?.span) + 1,
+            (_, comma) => token..token + 1 + usize::from(comma.is_some()),
+        };
+        let elide = |edit: Edit, at: usize| {
+            edit.replace(
+                at..at + 1,
+                Code::new(if program.tree.text_before(at) == "&" {
+                    ""
+                } else {
+                    "'_"
+                }),
+            )
+        };
+        Some(
+            program
+                .uses(lifetime)
+                .iter()
+                .map(|occurrence| occurrence.token)
+                .fold(Edit::deleting(declaration), elide)
+                .guard(program.extent(node).start - 1..program.extent(node).start),
+        )
+    })
+}
+
+fn is_elidable(program: &Program<'_>, item: NodeId, lifetime: SymbolId) -> bool {
+    let uses: Vec<usize> = program
+        .uses(lifetime)
+        .iter()
+        .map(|occurrence| occurrence.token)
+        .collect();
+    // Inside these, an elided lifetime is one of their own.
+    let is_plain_use = |&token: &usize| {
+        let types = program
+            .index
+            .ancestors(program.node_at(token))
+            .take_while(|&outer| outer != item);
+        let is_plain = |outer: NodeId| {
+            matches!(
+                program.syntax(outer),
+                Syntax::Type(
+                    Type::Reference(_)
+                        | Type::Slice(_)
+                        | Type::Array(_)
+                        | Type::Tuple(_)
+                        | Type::Path(syn::TypePath { qself: None, .. })
+                )
+            )
+        };
+        program.node_at(token) != item && types.into_iter().all(is_plain)
+    };
+    let signature = match program.syntax(item) {
+        Syntax::Item(Item::Impl(block)) => {
+            let header = id(block.impl_token.span)..id(block.brace_token.span.join());
+            return uses.len() == 1
+                && header.contains(&uses[0])
+                && is_plain_use(&uses[0])
+                && !header
+                    .clone()
+                    .any(|at| matches!(program.text(at), "where" | "(" | "=" | "dyn"))
+                && uses[0] > block.generics.gt_token.map_or(0, |gt| id(gt.span));
+        }
+        Syntax::Item(Item::Fn(function)) if !program.pins.has_outside_users => &function.sig,
+        _ => return false,
+    };
+    let inputs: Extent = program.tree.inside(id(signature.paren_token.span.join()));
+    let end = program
+        .index
+        .last_child(item)
+        .map_or(inputs.end, |body| program.extent(body).start);
+    let (in_inputs, elsewhere): (Vec<usize>, Vec<usize>) =
+        uses.iter().partition(|token| inputs.contains(token));
+    // The result borrows from the one reference among the inputs; other types could hide more.
+    let has_one_lifetime = || {
+        let is_simple = |at: usize| {
+            program.token(at).kind == Kind::Lifetime && in_inputs.contains(&at)
+                || program.token(at).kind != Kind::Lifetime
+                    && (program.text(at) != "&" || in_inputs.contains(&(at + 1)))
+                    && (program.foreign(at).is_some()
+                        || !program.token(at).is_name()
+                        || program
+                            .own(at)
+                            .is_some_and(|symbol| program.role(symbol).is_local()))
+        };
+        inputs
+            .clone()
+            .all(|at| is_simple(at) && program.foreign(at).is_none_or(|path| path.len() == 1))
+    };
+    let is_named_in_calls = program
+        .resolution
+        .scopes
+        .declared_by(item)
+        .iter()
+        .flat_map(|&function| program.uses(function))
+        .any(|occurrence| program.text(occurrence.token + 1) != "(");
+    signature.generics.where_clause.is_none()
+        && !is_named_in_calls
+        && in_inputs.len() <= 1
+        && uses.iter().all(is_plain_use)
+        && !(inputs.start..end).any(|at| matches!(program.text(at), "impl" | "dyn"))
+        && (elsewhere.is_empty()
+            || (in_inputs.len() == 1
+                && elsewhere.iter().all(|at| (inputs.end..end).contains(at))
+                && has_one_lifetime()))
+}

@@ -1,0 +1,80 @@
+//! The rewrites, one a file. Each looks at the program and offers edits; none calls another.
+
+pub(crate) mod bodies;
+pub(crate) mod golf;
+pub(crate) mod items;
+pub(crate) mod rename;
+pub(crate) mod spelling;
+pub(crate) mod tokens;
+
+pub(crate) use bodies::tails::keep_statements;
+pub(crate) use items::globs::candidates as glob_candidates;
+
+use crate::analysis::program::Program;
+use crate::edit::Edits;
+
+pub(crate) struct Rewrite {
+    /// The name for `--skip` and `--stats`.
+    pub name: &'static str,
+    /// It hides chances from the others, so it waits until they are done.
+    pub is_late: bool,
+    pub run: fn(&Program<'_>, &mut Edits),
+}
+
+const fn early(name: &'static str, run: fn(&Program<'_>, &mut Edits)) -> Rewrite {
+    Rewrite {
+        name,
+        is_late: false,
+        run,
+    }
+}
+
+const fn late(name: &'static str, run: fn(&Program<'_>, &mut Edits)) -> Rewrite {
+    Rewrite {
+        name,
+        is_late: true,
+        run,
+    }
+}
+
+/// Where two edits clash the earlier rewrite wins, so those that save most come first.
+pub(crate) fn rewrites() -> impl Iterator<Item = &'static Rewrite> {
+    [STRUCTURAL, golf::EARLY, TIDYING, golf::LATE, FINAL]
+        .into_iter()
+        .flatten()
+}
+
+const STRUCTURAL: &[Rewrite] = &[
+    early("tests", items::tests::run),
+    early("dead-code", items::dead_code::run),
+    early("attributes", items::attributes::run),
+    early("macro-rules", items::macro_rules::run),
+    early("constants", items::constants::run),
+    early("fold", bodies::fold::run),
+    early("functions", bodies::functions::run),
+    early("flatten", bodies::flatten::run),
+    early("inline-lets", bodies::inline_lets::run),
+];
+
+const TIDYING: &[Rewrite] = &[
+    early("returns", bodies::returns::run),
+    early("visibility", items::visibility::run),
+    early("signatures", items::signatures::run),
+    early("self-type", items::self_type::run),
+    early("braces", spelling::braces::run),
+    early("parentheses", spelling::parentheses::run),
+    early("semicolons", bodies::semicolons::run),
+    early("formats", spelling::formats::run),
+    early("literals", spelling::literals::run),
+    late("type-aliases", items::type_aliases::run),
+    late("conditions", bodies::conditions::run),
+];
+
+const FINAL: &[Rewrite] = &[
+    late("merge-lets", bodies::merge_lets::run),
+    late("globs", items::globs::run),
+    late("imports", items::imports::run),
+    late("aliases", items::aliases::run),
+    late("merge-uses", items::merge_uses::run),
+    early("commas", spelling::commas::run),
+];

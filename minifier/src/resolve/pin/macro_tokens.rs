@@ -1,0 +1,138 @@
+//! Keeps the names that macros use in ways that cannot be followed.
+
+use super::{Mentions, Pinner, Reason};
+use crate::resolve::{Role, ScopeId, SymbolId};
+use crate::scan::survey::Survey;
+use crate::text::token::{Kind, Name};
+use rustc_hash::FxHashSet;
+
+impl Pinner<'_> {
+    pub(super) fn macro_input(&mut self, survey: &Survey) {
+        let is_exported = |symbol: SymbolId| {
+            matches!(
+                self.pins.reason(symbol),
+                Some(Reason::Public | Reason::NoMain | Reason::Requested)
+            )
+        };
+        let mentions = Mentions::gather(&self.tree, self.index, self.names, survey, is_exported);
+        for (symbol, declared) in self.names.symbols.iter().enumerate() {
+            let is_local = declared.role.is_local();
+            if mentions.hides_statements
+                || ((mentions.hides_code || mentions.builds_names) && !is_local)
+            {
+                self.pin_root(symbol, Reason::Unseen);
+            } else if if matches!(declared.role, Role::Variable | Role::Label) {
+                &mentions.local_names
+            } else {
+                &mentions.names
+            }
+            .contains(&declared.name)
+            {
+                self.pin(symbol, Reason::Opaque);
+            }
+        }
+        let all = &self.names.scopes;
+        let named = (0..all.entries.len()).filter(|&symbol| {
+            mentions
+                .whole_modules
+                .contains(&self.names.symbols[symbol].name)
+        });
+        let modules = named.flat_map(|symbol| {
+            self.names
+                .import_targets
+                .get(&symbol)
+                .map_or(vec![symbol], |targets| targets.own.clone())
+        });
+        let mut pending: Vec<ScopeId> = modules
+            .filter(|&module| all.entries[module].role == Role::Module)
+            .filter_map(|module| all.entries[module].members)
+            .collect();
+        let mut seen: FxHashSet<ScopeId> = FxHashSet::default();
+        while let Some(scope) = pending.pop() {
+            if !seen.insert(scope) {
+                continue;
+            }
+            let items = all.scopes[scope]
+                .names
+                .values()
+                .flatten()
+                .chain(&all.scopes[scope].globs);
+            for &item in items.filter(|&&item| all.entries[item].visible_in != scope) {
+                self.pin_root(item, Reason::Opaque);
+                let globbed = self
+                    .names
+                    .import_targets
+                    .get(&item)
+                    .filter(|_| all.entries[item].role == Role::Glob);
+                pending.extend(
+                    globbed
+                        .into_iter()
+                        .flat_map(|targets| &targets.own)
+                        .filter_map(|&target| all.entries[target].members),
+                );
+            }
+        }
+        self.names
+            .mentioned_locals
+            .iter()
+            .for_each(|&symbol| self.pin(symbol, Reason::Opaque));
+        self.pins.mentions = mentions;
+    }
+
+    /// A token that macros copy can change only if every copy is a name that can.
+    pub(super) fn macro_tokens(&mut self) {
+        let (table, names, findings) = (self.table, self.names, &self.index.macros);
+        let spelled_out = self
+            .index
+            .quoted
+            .iter()
+            .chain(&self.pins.mentions.extents)
+            .cloned()
+            .flatten();
+        for id in spelled_out.chain(findings.compared.iter().copied()) {
+            self.pins.is_spelled_out[table.source(id)] = true;
+        }
+        let mut is_explained = table.marked(&findings.forwarded);
+        let resolved = names
+            .occurrences
+            .iter()
+            .filter(|occurrence| !occurrence.is_capture)
+            .map(|occurrence| occurrence.token);
+        resolved
+            .chain(names.format_strings.iter().copied())
+            .for_each(|id| is_explained[id] = true);
+        for init in names
+            .field_inits
+            .iter()
+            .filter(|init| init.field == init.value)
+        {
+            is_explained[init.field] = false;
+        }
+        let mut is_mixed = vec![false; table.source_len()];
+        for id in (table.source_len()..table.len())
+            .filter(|&id| !is_explained[id] && table.tokens()[id].kind != Kind::Punct)
+        {
+            is_mixed[table.source(id)] = true;
+        }
+        names
+            .ambiguous_formats
+            .iter()
+            .for_each(|&id| self.pins.is_spelled_out[table.source(id)] = true);
+        let unresolved: FxHashSet<(usize, &Name)> = names
+            .unresolved_captures
+            .iter()
+            .map(|(id, name)| (table.source(*id), name))
+            .collect();
+        for occurrence in &names.occurrences {
+            let source = table.source(occurrence.token);
+            if self.pins.is_spelled_out[source] {
+                self.pin(occurrence.symbol, Reason::Quoted);
+            } else if is_mixed[source]
+                || (occurrence.is_capture
+                    && unresolved.contains(&(source, &names.symbols[occurrence.symbol].name)))
+            {
+                self.pin(occurrence.symbol, Reason::MixedUse);
+            }
+        }
+    }
+}

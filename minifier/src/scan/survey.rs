@@ -1,0 +1,131 @@
+//! Facts about a whole program that its spelling alone shows. They hold at every level.
+
+use crate::scan::standard_library;
+use crate::text::number::Number;
+use crate::text::token::{Kind, Name, Token, Tree};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Default)]
+pub(crate) struct Survey {
+    /// The program can read the text of a panic.
+    pub catches_panics: bool,
+    /// It asks for the names of types.
+    pub reflects_types: bool,
+    /// It mentions proconio, whose macros are known not to quote their input.
+    pub uses_proconio: bool,
+    /// `#[macro_use] extern crate` may have replaced any macro of std.
+    pub imports_unnamed_macros: bool,
+    pub implements_drop: bool,
+    /// It has an allocator of its own, which sees every allocation.
+    pub has_allocator: bool,
+    /// It allows a lint that would otherwise rule out overflow in constant expressions.
+    pub allows_overflow: bool,
+    /// It may hold values so large that one more copy of them would overflow the stack.
+    pub has_large_arrays: bool,
+    /// It has `no_std` or `no_implicit_prelude`, so std's names cannot be taken for granted.
+    pub lacks_prelude: bool,
+    /// The name after every `fn`.
+    pub function_names: FxHashSet<Name>,
+    /// Every name that a `use` brings in, but for those that std has under that name.
+    pub imported: FxHashSet<Name>,
+    pub imported_from_std: FxHashSet<Name>,
+    /// From each name after an `as` in a `use` to the names before.
+    pub aliases: FxHashMap<Name, Vec<Name>>,
+}
+
+impl Survey {
+    pub fn new(tree: &Tree<'_>) -> Self {
+        let mut survey = Self::default();
+        for (index, token) in tree.tokens.iter().enumerate() {
+            survey.has_large_arrays |=
+                token.kind == Kind::Open && token.is("[") && is_large_array(tree, index);
+            if token.kind != Kind::Ident {
+                continue;
+            }
+            match token.text.as_str() {
+                "catch_unwind" | "set_hook" | "update_hook" | "panic_handler" | "PanicInfo"
+                | "PanicHookInfo" | "JoinError" => survey.catches_panics = true,
+                "downcast" | "downcast_ref" | "downcast_mut" => survey.catches_panics = true,
+                "is" => survey.catches_panics |= tree.reads(index + 1, &[":", ":", "<"]),
+                "should_panic" => survey.catches_panics |= tree.text(index + 1) != "]",
+                "type_name" | "type_name_of_val" => survey.reflects_types = true,
+                "Drop" => survey.implements_drop = true,
+                "global_allocator" => survey.has_allocator = true,
+                "overflowing_literals" | "arithmetic_overflow" | "unconditional_panic" => {
+                    survey.allows_overflow = true
+                }
+                "no_std" | "no_implicit_prelude" => survey.lacks_prelude = true,
+                "fn" => survey
+                    .function_names
+                    .extend(tree.tokens.get(index + 1).map(Token::name)),
+                "proconio" => survey.uses_proconio = true,
+                "macro_use" => survey.note_macro_use(tree, index),
+                "use" if tree.text(index + 1) != "<" => survey.note_import(tree, index + 1),
+                _ => {}
+            }
+        }
+        survey
+    }
+
+    fn note_macro_use(&mut self, tree: &Tree<'_>, index: usize) {
+        let item = (index..tree.tokens.len())
+            .find(|&at| matches!(tree.text(at), "mod" | "extern" | ";" | "{"));
+        self.imports_unnamed_macros |= item.is_some_and(|at| {
+            let name = tree.text(at + 2);
+            tree.text(at) == "extern"
+                && !standard_library::CRATES.contains(&name)
+                && name != "proconio"
+        });
+    }
+
+    fn note_import(&mut self, tree: &Tree<'_>, start: usize) {
+        // The first segment of the current path, and of the paths that the open groups continue.
+        let mut root: Option<usize> = None;
+        let mut groups: Vec<Option<usize>> = Vec::new();
+        for index in
+            (start..tree.tokens.len()).take_while(|&at| !matches!(tree.text(at), ";" | "use"))
+        {
+            let token = &tree.tokens[index];
+            match token.text.as_str() {
+                "{" => groups.push(root),
+                "}" => root = groups.pop().flatten(),
+                "," => root = groups.last().copied().flatten(),
+                _ if tree.text_before(index) == "as" => {
+                    self.aliases
+                        .entry(token.name())
+                        .or_default()
+                        .push(tree.tokens[index - 2].name());
+                    self.imported.insert(token.name());
+                }
+                _ if token.kind == Kind::Ident && !token.is("as") => {
+                    let is_standard =
+                        standard_library::CRATES.contains(&tree.text(*root.get_or_insert(index)));
+                    match tree.text(index + 1) {
+                        ":" | "as" => {}
+                        _ if is_standard => drop(self.imported_from_std.insert(token.name())),
+                        _ => drop(self.imported.insert(token.name())),
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Whether the brackets at `open` are an array type or a repeat whose length is not a small number.
+fn is_large_array(tree: &Tree<'_>, open: usize) -> bool {
+    const SMALL: u128 = 512;
+    let close = tree.partner(open);
+    let is_small = || {
+        Number::parse(tree.text(close - 1))
+            .and_then(|length| length.integer())
+            .is_some_and(|length| length <= SMALL)
+            && tree.text(close - 2) == ";"
+            && tree.text(open + 1) != "["
+    };
+    tree.text_before(open) != "!"
+        && tree
+            .children(tree.inside(open))
+            .any(|at| tree.text(at) == ";")
+        && !is_small()
+}
