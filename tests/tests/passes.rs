@@ -1,17 +1,27 @@
-//! The examples in `docs/passes.md` are true.
+//! Each pass has a `### name` section on some page of `docs/`, and the example there is true.
 
 use end_to_end::games;
 use end_to_end::program::{Program, assert_all};
+use halfkilo::Level;
 use std::fs;
 
 #[test]
 fn each_pass_does_what_its_example_shows() {
-    let page = fs::read_to_string(games::root().join("docs/passes.md")).unwrap();
+    let files = fs::read_dir(games::root().join("docs")).unwrap().flatten();
+    let pages: Vec<String> = files
+        .filter_map(|file| fs::read_to_string(file.path()).ok())
+        .collect();
     let passes = halfkilo::passes().map(|(name, level)| (name.to_owned(), (name, level)));
     assert_all(passes, |(name, level)| {
-        let (_, section) = page
-            .split_once(&format!("### {name}\n"))
+        let heading = format!("\n### {name}\n");
+        let (_, section) = pages
+            .iter()
+            .find_map(|page| page.split_once(&heading))
             .ok_or("it has no section")?;
+        // Its example would need a folder of cases.
+        if level == Level::Searched {
+            return Ok(());
+        }
         let example = section
             .split("```")
             .nth(1)

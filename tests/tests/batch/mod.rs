@@ -1,0 +1,58 @@
+//! Runs many programs with one compile, each as a module of one file.
+
+use end_to_end::program::{Outcome, Program};
+use std::collections::BTreeMap;
+
+/// Printed after each program.
+const SEPARATOR: &str = "\u{1e}\n";
+
+/// What each program prints, with a last line `panicked` if it does.
+pub fn run(programs: &[Program]) -> Vec<Outcome<String>> {
+    let mut by_edition = BTreeMap::new();
+    for (index, program) in programs.iter().enumerate() {
+        let group: &mut Vec<_> = by_edition.entry(program.edition).or_default();
+        group.push((index, program));
+    }
+    let mut outcomes = vec![Ok(String::new()); programs.len()];
+    for group in by_edition.into_values() {
+        let (indices, programs): (Vec<usize>, Vec<&Program>) = group.into_iter().unzip();
+        for (index, outcome) in indices.into_iter().zip(run_together(&programs)) {
+            outcomes[index] = outcome;
+        }
+    }
+    outcomes
+}
+
+/// A batch that fails is halved, until the programs at fault stand alone.
+fn run_together(programs: &[&Program]) -> Vec<Outcome<String>> {
+    match joined(programs).run() {
+        Ok(printed) => {
+            let parts = printed.split_terminator(SEPARATOR);
+            let outcomes: Vec<_> = parts.map(|part| Ok(part.to_owned())).collect();
+            assert_eq!(outcomes.len(), programs.len(), "a program called `exit`");
+            outcomes
+        }
+        Err(problem) if programs.len() == 1 => vec![Err(problem)],
+        Err(_) => {
+            let (first, second) = programs.split_at(programs.len() / 2);
+            [run_together(first), run_together(second)].concat()
+        }
+    }
+}
+
+fn joined(programs: &[&Program]) -> Program {
+    let (mut modules, mut calls) = (String::new(), String::new());
+    for (number, program) in programs.iter().enumerate() {
+        let name = format!("program_{number}");
+        let source = program
+            .source
+            .replace("crate::", &format!("crate::{name}::"));
+        modules += &format!("mod {name} {{ {source}\npub fn start_program() {{ main(); }} }}\n");
+        calls += &format!(
+            "if std::panic::catch_unwind({name}::start_program).is_err() {{ println!(\"panicked\"); }}\n\
+             print!({SEPARATOR:?});\n"
+        );
+    }
+    let source = format!("#![allow(warnings)]\n{modules}fn main() {{\n{calls}}}\n");
+    Program::new(source).edition(programs[0].edition)
+}
