@@ -1,5 +1,10 @@
-//! A Rust source minifier. It shortens names, removes dead code, and never changes what a
-//! program does.
+//! A Rust source minifier. It shortens names, removes dead code, and bundles a package into one
+//! file.
+//!
+//! Up to [`Level::Typed`] the result behaves as the input did: the same output, files and exit
+//! code. What may change is source positions (the line numbers in panics too), warnings,
+//! backtraces, stack use, a closure's size, and the text of a panic that the program cannot
+//! observe. [`Level::Searched`] promises only that its cases pass.
 //!
 //! ```
 //! let source = r#"fn main() { let mut total = 6; total *= 7; println!("{}", total); }"#;
@@ -31,7 +36,7 @@ pub use api::report::{
 pub use api::version::RustVersion;
 
 use bundle::Input;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Minifies one file's source: UTF-8, or UTF-16 with a byte order mark.
 pub fn minify(source: impl AsRef<[u8]>, options: &Options) -> Result<Minified, Error> {
@@ -41,6 +46,14 @@ pub fn minify(source: impl AsRef<[u8]>, options: &Options) -> Result<Minified, E
 /// Bundles a root `.rs` file or a package folder into one file, and minifies that.
 pub fn minify_path(path: impl AsRef<Path>, options: &Options) -> Result<Minified, Error> {
     driver::run(&Input::Path(path.as_ref()), options)
+}
+
+/// The manifest of the package that `path` belongs to, and then its workspace's if that is another
+/// file. There is none for a file outside any package.
+pub fn manifests(path: impl AsRef<Path>) -> Vec<PathBuf> {
+    let path = path.as_ref().canonicalize().unwrap_or_default();
+    let manifests = path.ancestors().map(|folder| folder.join("Cargo.toml"));
+    manifests.filter(|it| it.is_file()).take(2).collect()
 }
 
 /// The names that [`Options::skip`] takes, each with the lowest level that runs it.

@@ -73,6 +73,24 @@ pub enum Error {
         /// The compiler's errors, as text.
         diagnostics: String,
     },
+    /// [`Options::check`](crate::Options::check) is set, and rustc rejects the result.
+    #[error("the result does not compile")]
+    #[non_exhaustive]
+    CheckFailed {
+        /// The compiler's errors, as text.
+        diagnostics: String,
+    },
+    /// [`Level::Searched`](crate::Level::Searched) cannot start: the cases are bad, the original
+    /// fails one, or the program has effects that are not allowed.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Cases {
+        /// The cause.
+        message: String,
+    },
+    /// The run was stopped before it had a result.
+    #[error("interrupted")]
+    Interrupted,
     /// [`Options::skip`](crate::Options::skip) holds a name that [`passes`](crate::passes) does not list.
     #[error("there is no pass named `{name}`")]
     #[non_exhaustive]

@@ -10,12 +10,15 @@ use crate::resolve::pin::Reason;
 use crate::text::emit;
 use crate::text::source::Sources;
 use crate::text::token::Token;
+use rustc_hash::FxHashSet;
+use std::hash::Hash;
 
 #[derive(Clone)]
 pub(crate) struct Ledger {
     pub report: Report,
     unit: Unit,
     is_detailed: bool,
+    is_readable: bool,
     /// The size after the last pass.
     size: usize,
     pub fates: Vec<Fate>,
@@ -28,17 +31,19 @@ impl Ledger {
             .map(|text| options.unit.measure(text))
             .sum::<usize>()
             + bundle.embedded_size;
-        let warnings = std::mem::take(&mut bundle.warnings);
+        let warnings = without_repeats(std::mem::take(&mut bundle.warnings));
+        let files = [sources.paths.as_slice(), &bundle.files].concat();
         Self {
             report: Report {
                 size_before: size,
                 warnings,
-                files: std::mem::take(&mut bundle.files),
+                files: without_repeats(files),
                 bundled: std::mem::take(&mut bundle.bundled),
                 ..Report::default()
             },
             unit: options.unit,
             is_detailed: options.details,
+            is_readable: options.readable,
             size,
             fates: Vec::new(),
         }
@@ -49,7 +54,9 @@ impl Ledger {
     }
 
     pub fn warn(&mut self, warning: String) {
-        self.report.warnings.push(warning);
+        if !self.report.warnings.contains(&warning) {
+            self.report.warnings.push(warning);
+        }
     }
 
     /// Notes that `pass` has left these tokens.
@@ -84,7 +91,12 @@ impl Ledger {
         self.report.size_after = self.unit.measure(text);
         self.report.needed_crates = needed_crates;
         if self.is_detailed {
-            self.record_size("kept comments", self.report.size_after);
+            let pass = if self.is_readable {
+                "comments and whitespace"
+            } else {
+                "kept comments"
+            };
+            self.record_size(pass, self.report.size_after);
             self.report.items = shares::by_item(tokens, self.report.size_after, sources, self.unit);
             self.report.kinds =
                 shares::by_kind(tokens, self.report.size_after, &self.fates, self.unit);
@@ -132,4 +144,10 @@ impl Ledger {
             .renamed
             .sort_by_key(|renamed| std::cmp::Reverse(renamed.uses));
     }
+}
+
+fn without_repeats<T: Clone + Eq + Hash>(mut list: Vec<T>) -> Vec<T> {
+    let mut seen: FxHashSet<T> = FxHashSet::default();
+    list.retain(|entry| seen.insert(entry.clone()));
+    list
 }

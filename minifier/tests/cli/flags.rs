@@ -81,7 +81,10 @@ fn the_edition_unlocks_its_rewrites() {
 fn wrong_usage_exits_with_2() {
     for (arguments, part) in [
         ("--skip nmaes", "names"),
-        ("-O3", "0, 1, 2"),
+        ("-O4", "0, 1, 2, 3"),
+        ("-O3", "--cases"),
+        ("-O3 --cases . --readable", "up to -O2"),
+        ("--rust-version newest", "1.70"),
         ("--edition 2020", "2021"),
         ("--unit words", "utf16"),
         ("--budget lots", "--budget"),

@@ -1,9 +1,12 @@
 //! The flags, and the library options that they stand for.
 
-use crate::{progress, terminal};
+use crate::failure::Failure;
+use crate::{metadata, progress, terminal};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueEnum};
-use halfkilo::{Edition, Level, Options};
+use halfkilo::{Edition, Level, Options, RustVersion};
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
@@ -14,12 +17,17 @@ Examples:
   halfkilo main.rs -o small.rs            minify a file and its modules
   halfkilo . -O2 -o submit.rs             turn a package into one file, as small as it gets
   halfkilo . --budget 100000 --unit utf16 fail unless it fits the judge
+  halfkilo . -O2 --bundle itertools       also put in a crate that the judge lacks
+  halfkilo main.rs -O3 --cases cases      golf it, for as long as the cases pass
   halfkilo main.rs --stats -o /dev/null   see where the bytes go
   halfkilo -O0 < main.rs                  remove only comments and whitespace
 
+Any option can stand in Cargo.toml, under [package.metadata.halfkilo]: level = 2, check = true.
+
 Exit codes: 0 done; 1 bad input, over budget or failed verification; 2 wrong usage.";
 
-/// Turns a Rust file or package into one small file that behaves the same.
+/// Turns a Rust file or package into one small file that behaves the same: up to -O2, the same
+/// output, files and exit code. Line numbers in panics, stack use and a closure's size may change.
 #[derive(Parser)]
 #[command(name = "halfkilo", version, after_help = EXAMPLES)]
 #[command(args_override_self = true, max_term_width = 100)]
@@ -32,7 +40,8 @@ pub struct Arguments {
     output: Option<PathBuf>,
 
     /// -O0: comments and whitespace; -O1: also names, dead code and rewrites; -O2: also members
-    /// and types, by asking rustc (cargo runs build scripts and procedural macros)
+    /// and types, by asking rustc (cargo runs build scripts and procedural macros); -O3: also
+    /// unproven edits, by running the program on --cases
     #[arg(short = 'O', default_value = "1", value_parser = level(), hide_possible_values = true)]
     pub level: Level,
 
@@ -60,6 +69,52 @@ pub struct Arguments {
     #[arg(long)]
     raw_controls: bool,
 
+    /// Ignore the options in the manifest's metadata.halfkilo tables
+    #[arg(long)]
+    no_metadata: bool,
+
+    /// Put a registry or git dependency into the file, which runs its build script; repeat it, or
+    /// give a comma list
+    #[arg(long, value_name = "CRATE", value_delimiter = ',', value_parser = trimmed)]
+    #[arg(help_heading = "The judge")]
+    bundle: Vec<String>,
+
+    /// Put every dependency into the file, which runs their build scripts
+    #[arg(long, help_heading = "The judge")]
+    bundle_all: bool,
+
+    /// Add nothing that this Rust rejects; by default the manifest's rust-version, or the newest
+    #[arg(long, value_name = "X.Y", value_parser = rust_version, help_heading = "The judge")]
+    rust_version: Option<RustVersion>,
+
+    /// Set a configuration option, such as judge or 'feature="fast"'; repeat it for more
+    #[arg(long, value_name = "SPEC", help_heading = "The judge")]
+    cfg: Vec<String>,
+
+    /// Turn debug_assertions off, so that debug code goes
+    #[arg(long, help_heading = "The judge")]
+    release: bool,
+
+    /// Compile the result before writing it, with $RUSTC if that is set
+    #[arg(long, help_heading = "The judge")]
+    check: bool,
+
+    /// The folder of cases: NAME.out, with NAME.in and NAME.args where needed
+    #[arg(long, value_name = "DIR", help_heading = "Searching (-O3)")]
+    cases: Option<PathBuf>,
+
+    /// Make at most N trials
+    #[arg(long, value_name = "N", help_heading = "Searching (-O3)")]
+    effort: Option<usize>,
+
+    /// Run the program even if it can write files, start processes or open sockets
+    #[arg(long, help_heading = "Searching (-O3)")]
+    allow_effects: bool,
+
+    /// Bundle and remove dead code, but keep names, comments and layout
+    #[arg(long, help_heading = "Keeping")]
+    pub readable: bool,
+
     /// Neither rename nor remove NAME; repeat it, or give a comma list
     #[arg(
         long,
@@ -67,7 +122,7 @@ pub struct Arguments {
         value_delimiter = ',',
         help_heading = "Keeping"
     )]
-    #[arg(value_parser = |name: &str| Ok::<_, String>(name.trim().to_owned()))]
+    #[arg(value_parser = trimmed)]
     keep: Vec<String>,
 
     /// Keep #[test] and #[cfg(test)] code
@@ -96,7 +151,12 @@ pub struct Arguments {
     #[arg(long, help_heading = "Reports")]
     pub explain: bool,
 
-    /// Print the result and both reports as one JSON object on standard output
+    /// Show the chain from main that keeps NAME alive; repeat it, or give a comma list
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = trimmed)]
+    #[arg(help_heading = "Reports")]
+    why: Vec<String>,
+
+    /// Print the result and the reports as one JSON object on standard output
     #[arg(long, help_heading = "Reports")]
     pub json: bool,
 }
@@ -146,6 +206,37 @@ impl Arguments {
         arguments
     }
 
+    /// Adds the options of the package's manifest, and exits if the whole makes no sense.
+    pub fn complete(&mut self) -> Result<(), Failure> {
+        let has_cases_flag = self.cases.is_some();
+        if let Some(path) = self.path.as_deref().filter(|_| !self.no_metadata) {
+            let mut words: Vec<OsString> = std::env::args_os().collect();
+            let given = Self::command().get_matches_from(&words);
+            words.splice(1..1, metadata::flags(path, &given)?);
+            *self = Self::parse_from(words);
+        }
+        if let Some(message) = self.misuse() {
+            Self::command()
+                .error(ErrorKind::ArgumentConflict, message)
+                .exit();
+        }
+        if has_cases_flag && self.level < Level::Searched {
+            terminal::warn("--cases is ignored, since only -O3 runs them");
+        }
+        Ok(())
+    }
+
+    /// What is wrong with flags that are each right alone.
+    fn misuse(&self) -> Option<&'static str> {
+        match self.level {
+            Level::Searched if self.cases.is_none() => {
+                Some("-O3 needs --cases DIR, since only the cases judge its edits")
+            }
+            Level::Searched if self.readable => Some("--readable goes up to -O2, not -O3"),
+            _ => None,
+        }
+    }
+
     pub fn output_file(&self) -> Option<&Path> {
         self.output
             .as_deref()
@@ -163,6 +254,17 @@ impl Arguments {
         options.keep_license = self.keep_license;
         options.skip = self.skip.clone();
         options.raw_controls = self.raw_controls;
+        options.bundle = self.bundle.clone();
+        options.bundle_all = self.bundle_all;
+        options.rust_version = self.rust_version;
+        options.cfg = self.cfg.clone();
+        options.release = self.release;
+        options.readable = self.readable;
+        options.check = self.check;
+        options.why = self.why.clone();
+        options.cases = self.cases.clone();
+        options.effort = self.effort;
+        options.allow_effects = self.allow_effects;
         options.unit = match self.unit {
             Unit::Bytes => halfkilo::Unit::Bytes,
             Unit::Chars => halfkilo::Unit::Chars,
@@ -176,11 +278,20 @@ impl Arguments {
 }
 
 fn level() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(["0", "1", "2"]).map(|digit| match digit.as_str() {
+    PossibleValuesParser::new(["0", "1", "2", "3"]).map(|digit| match digit.as_str() {
         "0" => Level::Whitespace,
         "1" => Level::Syntax,
-        _ => Level::Typed,
+        "2" => Level::Typed,
+        _ => Level::Searched,
     })
+}
+
+fn trimmed(name: &str) -> Result<String, std::convert::Infallible> {
+    Ok(name.trim().to_owned())
+}
+
+fn rust_version(text: &str) -> Result<RustVersion, &'static str> {
+    RustVersion::parse(text).ok_or("write it as 1.70 or 1.70.0")
 }
 
 fn edition() -> impl TypedValueParser<Value = Edition> {

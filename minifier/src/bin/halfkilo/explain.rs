@@ -1,4 +1,4 @@
-//! `--explain`: what became of each name.
+//! `--explain`: what became of each name, and which edits nothing proves.
 
 use crate::arguments::Arguments;
 use crate::table::Column::{Number, Text};
@@ -6,8 +6,34 @@ use crate::table::{self, grouped};
 use halfkilo::{Level, Report};
 
 pub fn render(report: &Report, arguments: &Arguments) -> String {
+    names(report, arguments) + &unproven(report)
+}
+
+fn unproven(report: &Report) -> String {
+    let code = |text: &str| if text.is_empty() { "(nothing)" } else { text }.to_owned();
+    let rows = report.unproven.iter().map(|edit| {
+        [
+            edit.kind.to_owned(),
+            edit.place.clone(),
+            code(&edit.before),
+            code(&edit.after),
+        ]
+    });
+    table::render(
+        [
+            Text("Unproven edit"),
+            Text("place"),
+            Text("before"),
+            Text("after"),
+        ],
+        rows,
+    )
+}
+
+fn names(report: &Report, arguments: &Arguments) -> String {
     if report.renamed.is_empty() && report.kept.is_empty() {
         return match arguments.level {
+            _ if arguments.readable => "--readable keeps every name.\n",
             Level::Whitespace => "-O0 keeps every name.\n",
             _ => "There are no names to explain.\n",
         }

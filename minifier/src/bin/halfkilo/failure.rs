@@ -1,4 +1,4 @@
-//! Why a run ends with exit code 1, and what to try next.
+//! Why a run fails, and what to try next.
 
 use crate::arguments::Unit;
 use crate::input::Input;
@@ -6,8 +6,10 @@ use crate::snippet;
 use crate::terminal::{BAD, MARGIN, STRONG, visible, visible_lines};
 use halfkilo::{Error, Level, Options, Place, Report};
 use std::fmt::Display;
+use std::process::ExitCode;
 
 const ITEMS_NAMED: usize = 5;
+const INTERRUPTED: &str = "interrupted";
 
 pub struct Failure {
     /// The name that `--json` gives to this kind of failure.
@@ -19,7 +21,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    fn new(kind: &'static str, message: String) -> Self {
+    pub fn new(kind: &'static str, message: String) -> Self {
         Self {
             kind,
             message,
@@ -53,7 +55,9 @@ impl Failure {
     pub fn refused(error: Error, input: &Input<'_>, options: &Options) -> Self {
         let mut failure = Self::new(kind_of(&error), error.to_string());
         failure.place = error.place().cloned().map(Box::new);
-        if let Error::DoesNotCompile { diagnostics, .. } = &error {
+        if let Error::DoesNotCompile { diagnostics, .. } | Error::CheckFailed { diagnostics, .. } =
+            &error
+        {
             let said = format!("the compiler says\n{}", diagnostics.trim_end());
             failure.remarks.push(("note", said));
         }
@@ -62,6 +66,14 @@ impl Failure {
             .remarks
             .extend(advice.map(|(label, text)| (label, text.to_owned())));
         failure
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        match self.kind {
+            // What a shell gives a command that Ctrl-C ended.
+            INTERRUPTED => ExitCode::from(130),
+            _ => ExitCode::FAILURE,
+        }
     }
 
     /// The failure in the layout of rustc's errors.
@@ -96,6 +108,9 @@ fn kind_of(error: &Error) -> &'static str {
         Error::Bundle { .. } => "bundle",
         Error::Toolchain { .. } => "toolchain",
         Error::DoesNotCompile { .. } => "does-not-compile",
+        Error::CheckFailed { .. } => "check",
+        Error::Cases { .. } => "cases",
+        Error::Interrupted => INTERRUPTED,
         Error::Verification { .. } => "verification",
         _ => "other",
     }
@@ -114,6 +129,7 @@ fn advice(
         let mut unparsed = options.clone();
         unparsed.level = Level::Whitespace;
         unparsed.details = false;
+        unparsed.check = false;
         unparsed.progress = None;
         input.minify(&unparsed).is_ok()
     };
@@ -126,7 +142,9 @@ fn advice(
             "note",
             "even -O0, which needs no parse, needs whole tokens and matched brackets",
         )),
-        Error::DoesNotCompile { diagnostics, .. } => advice_on_diagnostics(diagnostics),
+        Error::DoesNotCompile { diagnostics, .. } | Error::CheckFailed { diagnostics, .. } => {
+            advice_on_diagnostics(diagnostics)
+        }
         Error::Verification { .. } => Some((
             "help",
             "this is a bug in halfkilo; a lower level or --skip may avoid it",
@@ -141,7 +159,7 @@ fn advice_on_diagnostics(diagnostics: &str) -> Option<(&'static str, &'static st
     let help = if diagnostics.contains("`main` function not found") {
         "for code without `main`, add --lib"
     } else if lacks_crate.iter().any(|it| diagnostics.contains(it)) {
-        "-O2 finds other crates through the Cargo.toml of the file's package; -O1 needs none"
+        "-O2 and --check find other crates through the Cargo.toml of the file's package; -O1 needs none"
     } else {
         return None;
     };

@@ -1,4 +1,4 @@
-//! `--json`: the result and both reports for scripts. docs/command-line.md describes the form.
+//! `--json`: the result and the reports for scripts. docs/command-line.md describes the form.
 
 use crate::arguments::Arguments;
 use crate::failure::Failure;
@@ -28,6 +28,22 @@ fn report(report: &Report, arguments: &Arguments) -> Value {
         "size_after": report.size_after,
         "warnings": report.warnings,
         "needed_crates": report.needed_crates,
+        "files": list(&report.files, |file| json!(file.to_string_lossy())),
+        "bundled": list(&report.bundled, |bundled| json!({
+            "name": bundled.name,
+            "version": bundled.version,
+            "license": bundled.license,
+        })),
+        "why": list(&report.why, |chain| json!({
+            "name": chain.name,
+            "links": list(&chain.links, |link| json!({ "item": link.item, "place": link.place })),
+        })),
+        "unproven": list(&report.unproven, |edit| json!({
+            "kind": edit.kind,
+            "before": edit.before,
+            "after": edit.after,
+            "place": edit.place,
+        })),
         "passes": list(&report.passes, |pass| json!({ "name": pass.pass, "saved": pass.saved })),
         "items": list(&report.items, share),
         "kinds": list(&report.kinds, share),

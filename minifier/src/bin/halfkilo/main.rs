@@ -1,29 +1,32 @@
 //! The `halfkilo` command.
 
 mod arguments;
+mod backup;
 mod explain;
 mod failure;
 mod input;
 mod json;
+mod metadata;
 mod output;
 mod progress;
 mod snippet;
 mod stats;
 mod table;
 mod terminal;
+mod why;
 
 use arguments::Arguments;
 use failure::Failure;
-use halfkilo::{Minified, Report};
+use halfkilo::{Level, Minified, Report};
 use input::Input;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let arguments = Arguments::read();
-    let (minified, outcome) = match minify(&arguments) {
-        Ok(minified) => {
+    let mut arguments = Arguments::read();
+    let (minified, outcome) = match minify(&mut arguments) {
+        Ok((minified, needs_backup)) => {
             show_reports(&minified.report, &arguments);
-            let outcome = deliver(&minified, &arguments);
+            let outcome = deliver(&minified, needs_backup, &arguments);
             (Some(minified), outcome)
         }
         Err(failure) => (None, Err(failure)),
@@ -38,17 +41,22 @@ fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             terminal::tell(&failure.render());
-            ExitCode::FAILURE
+            failure.exit_code()
         }
     }
 }
 
-fn minify(arguments: &Arguments) -> Result<Minified, Failure> {
+/// The result, and whether the output file's old content must be kept.
+fn minify(arguments: &mut Arguments) -> Result<(Minified, bool), Failure> {
+    arguments.complete()?;
     let input = Input::open(arguments.path.as_deref())?;
     let options = arguments.options();
     let result = input.minify(&options);
     progress::clear();
-    result.map_err(|error| Failure::refused(error, &input, &options))
+    let minified = result.map_err(|error| Failure::refused(error, &input, &options))?;
+    let needs_backup =
+        (arguments.output_file()).is_some_and(|file| backup::is_needed(file, &minified, &input));
+    Ok((minified, needs_backup))
 }
 
 fn show_reports(report: &Report, arguments: &Arguments) {
@@ -59,6 +67,16 @@ fn show_reports(report: &Report, arguments: &Arguments) {
         let crates = report.needed_crates.join(", ");
         terminal::note(&format!("the output needs these crates: {crates}"));
     }
+    if !report.bundled.is_empty() {
+        terminal::note(&licenses(report));
+    }
+    if arguments.level == Level::Searched {
+        terminal::note(
+            "-O3 promises only that the cases pass; on other input the result may differ \
+             from the source (--explain lists the unproven edits)",
+        );
+    }
+    terminal::tell(&why::render(&report.why));
     if arguments.explain {
         terminal::tell(&explain::render(report, arguments));
     }
@@ -67,13 +85,22 @@ fn show_reports(report: &Report, arguments: &Arguments) {
     }
 }
 
-fn deliver(minified: &Minified, arguments: &Arguments) -> Result<(), Failure> {
+fn licenses(report: &Report) -> String {
+    let mut text = "the output holds code from these crates, under their licences:".to_owned();
+    for bundled in &report.bundled {
+        let license = bundled.license.as_deref().unwrap_or("none is named");
+        text += &format!("\n  {} {}: {license}", bundled.name, bundled.version);
+    }
+    text
+}
+
+fn deliver(minified: &Minified, needs_backup: bool, arguments: &Arguments) -> Result<(), Failure> {
     let report = &minified.report;
     if let Some(budget) = arguments.budget.filter(|&limit| report.size_after > limit) {
         return Err(Failure::over_budget(report, budget, arguments.unit));
     }
     match arguments.output_file() {
-        Some(path) => output::save(path, &minified.text),
+        Some(path) => output::save(path, &minified.text, needs_backup),
         None if arguments.json => Ok(()),
         None => output::print(&minified.text),
     }

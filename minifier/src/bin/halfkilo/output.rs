@@ -1,7 +1,7 @@
 //! Where the result goes.
 
 use crate::failure::Failure;
-use crate::terminal;
+use crate::{backup, terminal};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -11,9 +11,9 @@ pub fn print(text: &str) -> Result<(), Failure> {
         .map_err(|error| Failure::io("write", "standard output", &error))
 }
 
-pub fn save(path: &Path, text: &str) -> Result<(), Failure> {
+pub fn save(path: &Path, text: &str, keeps_old: bool) -> Result<(), Failure> {
     let saved = replaceable_file(path).and_then(|file| match file {
-        Some(file) => replace(&file, text),
+        Some(file) => replace(&file, text, keeps_old),
         None => stream(File::options().append(true).open(path)?, text),
     });
     saved.map_err(|error| Failure::io("write", path.display(), &error))
@@ -65,7 +65,7 @@ fn replaceable_file(path: &Path) -> io::Result<Option<PathBuf>> {
 }
 
 /// Writes beside the file and renames, so that a failure leaves the old content whole.
-fn replace(file: &Path, text: &str) -> io::Result<()> {
+fn replace(file: &Path, text: &str, keeps_old: bool) -> io::Result<()> {
     // A rename ignores the file's own permissions, so ask first whether it may be written.
     let old = match File::options().write(true).open(file) {
         Ok(old) => Some(old.metadata()?),
@@ -75,12 +75,25 @@ fn replace(file: &Path, text: &str) -> io::Result<()> {
     let mut fresh = tempfile::Builder::new()
         .prefix(".halfkilo")
         .make_in(folder_of(file), |path| File::create_new(path))?;
-    if let Some(old) = old {
-        inherit(fresh.as_file(), &old)?;
+    if let Some(old) = &old {
+        inherit(fresh.as_file(), old)?;
     }
     fresh.as_file_mut().write_all(text.as_bytes())?;
     fresh.as_file().sync_all()?;
+    if let Some(old) = old.filter(|_| keeps_old) {
+        keep_copy(file, &old)?;
+    }
     fresh.persist(file)?;
+    Ok(())
+}
+
+fn keep_copy(file: &Path, old: &fs::Metadata) -> io::Result<()> {
+    let (path, mut copy) = backup::create(file)?;
+    inherit(&copy, old)?;
+    io::copy(&mut File::open(file)?, &mut copy)?;
+    copy.sync_all()?;
+    let (file, path) = (file.display(), path.display());
+    terminal::note(&format!("the old content of {file} is kept in {path}"));
     Ok(())
 }
 

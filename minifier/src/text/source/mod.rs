@@ -1,12 +1,14 @@
 //! Files as people save them, turned into tokens, and the way back from a token to its place.
 
+mod pasted;
+
 use crate::api::error::{Error, Place};
-use crate::text::lexer::{self, LexError};
+use crate::text::lexer::{self, LexError, Lexed};
 use crate::text::license;
 use crate::text::token::Token;
 use std::cell::OnceCell;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The most bytes of source that one run takes, over all its files.
 pub(crate) const SIZE_LIMIT: usize = 64 << 20;
@@ -15,6 +17,8 @@ pub(crate) const SIZE_LIMIT: usize = 64 << 20;
 #[derive(Default)]
 pub(crate) struct Sources {
     files: Vec<File>,
+    /// Those of them that have a path.
+    pub paths: Vec<PathBuf>,
     /// The licence comments met so far, if they were asked for.
     pub licenses: Option<Vec<String>>,
 }
@@ -33,8 +37,19 @@ pub(crate) struct Loaded {
     pub tokens: Vec<Token>,
 }
 
+/// A file with all that the lexer finds in it.
+pub(crate) struct LexedFile<'s> {
+    pub text: &'s str,
+    /// The origin of the first byte of `text`.
+    pub base: usize,
+    /// Where the code starts, after any shebang and frontmatter.
+    pub start: usize,
+    pub lexed: Lexed,
+}
+
 impl Sources {
     pub fn read(&mut self, path: &Path) -> Result<Loaded, Error> {
+        self.paths.push(path.to_owned());
         self.add(&path.display().to_string(), &read_limited(path)?)
     }
 
@@ -55,9 +70,13 @@ impl Sources {
             base,
             line_starts: OnceCell::new(),
         };
-        let (header_length, lexed) = lexed.map_err(|error| Error::Syntax {
-            message: error.message.to_owned(),
-            place: file.place(error.offset),
+        let (header_length, lexed) = lexed.map_err(|error| {
+            let (offset, message) = pasted::explain(&file.text, &error)
+                .unwrap_or((error.offset, error.message.to_owned()));
+            Error::Syntax {
+                message,
+                place: file.place(offset),
+            }
         })?;
         if let Some(licenses) = &mut self.licenses {
             license::collect(&file.text, &lexed.comments, licenses);
@@ -108,6 +127,19 @@ impl Sources {
             .partition_point(|file| file.base <= origin as usize);
         let file = &self.files[after.saturating_sub(1)];
         (file, origin as usize - file.base)
+    }
+
+    /// Each file, in the order read.
+    pub fn lexed_again(&self) -> impl Iterator<Item = LexedFile<'_>> {
+        self.files.iter().filter_map(|file| {
+            let start = header_length(&file.text).ok()?;
+            Some(LexedFile {
+                text: &file.text,
+                base: file.base,
+                start,
+                lexed: lexer::lex(&file.text, start, file.base as u32).ok()?,
+            })
+        })
     }
 
     /// The decoded text of each file, in the order read.
