@@ -1,5 +1,4 @@
-//! Asks the installed rustc about a program. This is the only place that starts a process, and
-//! it never runs the program.
+//! Asks the installed rustc about a program. It never runs the program.
 
 mod dependencies;
 pub(crate) mod messages;
@@ -11,13 +10,12 @@ pub(crate) use messages::Diagnostic;
 use crate::api::error::Error;
 use crate::api::options::{Edition, Options};
 use crate::bundle::Bundle;
-use crate::process::toolchain;
+use crate::process::{Child, Scratch, toolchain};
 use messages::Message;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use tempfile::TempDir;
+use std::process::{Command, Stdio};
 
 // These names show in MIR, so they are the same in every run.
 pub(crate) const CRATE_NAME: &str = "halfkilo_input";
@@ -30,13 +28,12 @@ pub(crate) struct Compiler {
     crate_type: &'static str,
     dependency_arguments: Vec<OsString>,
     environment: Vec<(String, String)>,
-
-    scratch: TempDir,
+    scratch: Scratch,
 }
 
 /// One compile. rustc writes into the folder, which goes when this is dropped.
 pub(crate) struct Workbench {
-    pub folder: TempDir,
+    pub folder: Scratch,
     pub command: Command,
 }
 
@@ -62,8 +59,7 @@ impl Compiler {
     pub fn new(bundle: &Bundle, options: &Options) -> Result<Self, Error> {
         let build = &bundle.build;
         let rustc = toolchain::find_rustc(build.directory.as_deref())?;
-        let scratch = tempfile::Builder::new().prefix("halfkilo-").tempdir();
-        let scratch = scratch.map_err(scratch_error)?;
+        let scratch = Scratch::new().map_err(scratch_error)?;
         let mut dependency_arguments = Vec::new();
         if !build.dependencies.is_empty() {
             if let Some(progress) = options.progress {
@@ -85,7 +81,6 @@ impl Compiler {
             crate_type,
             dependency_arguments,
             environment: build.environment.clone(),
-
             scratch,
         })
     }
@@ -95,17 +90,17 @@ impl Compiler {
             folder,
             mut command,
         } = self.workbench(source, job.edition)?;
-        let child = command
+        command
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::piped())
             .args(["--json=artifacts", "--emit=metadata"])
             .args(job.warn.iter().map(|lint| format!("--force-warn={lint}")))
             .args(job.tests.then_some("--test"))
-            .args(job.mir.then(|| format!("--emit=mir={MIR_FILE}")))
-            .spawn();
-        let child = child.map_err(|error| toolchain::cannot_run("rustc", &error))?;
-        let mut outcome = listen(child)?;
+            .args(job.mir.then(|| format!("--emit=mir={MIR_FILE}")));
+        let child =
+            Child::spawn(&mut command).map_err(|error| toolchain::cannot_run("rustc", &error))?;
+        let mut outcome = listen(&child)?;
 
         if job.mir && outcome.succeeded {
             let mir = std::fs::read(folder.path().join(MIR_FILE)).map_err(scratch_error)?;
@@ -116,11 +111,13 @@ impl Compiler {
 
     /// A rustc that is ready to compile `source`, but for what it should emit.
     pub fn workbench(&self, source: &str, edition: Edition) -> Result<Workbench, Error> {
-        let folder = tempfile::tempdir_in(self.scratch.path()).map_err(scratch_error)?;
+        let folder = Scratch::inside(self.scratch.path()).map_err(scratch_error)?;
         std::fs::write(folder.path().join(SOURCE_FILE), source).map_err(scratch_error)?;
         let mut command = Command::new(&self.rustc);
         command
             .current_dir(folder.path())
+            // The linker's own temporary files then go with the folder.
+            .env("TMPDIR", folder.path())
             .envs(self.environment.iter().cloned())
             .args([SOURCE_FILE, "--crate-name", CRATE_NAME])
             .args(["--crate-type", self.crate_type])
@@ -132,11 +129,11 @@ impl Compiler {
 }
 
 /// Collects what a rustc says until it has said all that is wanted.
-fn listen(mut child: Child) -> Result<Outcome, Error> {
+fn listen(child: &Child) -> Result<Outcome, Error> {
     let mut diagnostics: Vec<Diagnostic> = Vec::new();
     let mut other_output = String::new();
     let (mut mir_announced, mut cut_short) = (false, false);
-    let stderr = BufReader::new(child.stderr.take().expect("standard error is piped"));
+    let stderr = BufReader::new(child.stderr());
     for line in stderr.split(b'\n').map_while(Result::ok) {
         match messages::parse(&line, SOURCE_FILE) {
             Message::Diagnostic(diagnostic) => diagnostics.push(diagnostic),
@@ -144,7 +141,8 @@ fn listen(mut child: Child) -> Result<Outcome, Error> {
             // Asking for MIR also turns on code generation, which is slow and of no use here.
             // The MIR file is announced before it is flushed, so the next file is the signal.
             Message::Metadata if mir_announced => {
-                cut_short = child.kill().is_ok();
+                child.kill();
+                cut_short = true;
                 break;
             }
             Message::Metadata | Message::Summary => {}
@@ -166,7 +164,7 @@ fn listen(mut child: Child) -> Result<Outcome, Error> {
     })
 }
 
-fn scratch_error(error: io::Error) -> Error {
+pub(crate) fn scratch_error(error: io::Error) -> Error {
     Error::Toolchain {
         message: format!("cannot use a scratch folder for the compiler: {error}"),
     }
