@@ -40,7 +40,10 @@ pub(crate) fn rewrite<R>(
             let rewritten = (left > 0)
                 .then(|| one_round(program, goal, left <= (allowed / 3).max(2), ledger))
                 .flatten();
-            rewritten.ok_or_else(|| finish(program))
+            rewritten.ok_or_else(|| {
+                warn_of_shortfalls(program, ledger);
+                finish(program)
+            })
         });
         match (step, last_good.take()) {
             (Ok(Err(result)), _) => return Ok(result),
@@ -58,6 +61,20 @@ pub(crate) fn rewrite<R>(
         }
     }
     unreachable!("the rounds are limited")
+}
+
+fn warn_of_shortfalls(program: &Program<'_>, ledger: &mut Ledger) {
+    let of_macros = program.index.shortfalls.iter();
+    for shortfall in of_macros.chain(&program.resolution.shortfall) {
+        let origin = program.token(program.table.source(shortfall.token)).origin;
+        let warning = shortfall
+            .budget
+            .warning(program.settings.sources.place(origin));
+        // -O2 comes here several times.
+        if !ledger.report.warnings.contains(&warning) {
+            ledger.warn(warning);
+        }
+    }
 }
 
 fn one_round(

@@ -2,6 +2,7 @@
 
 mod found;
 mod search;
+mod shortcuts;
 
 pub(super) use found::Found;
 
@@ -12,7 +13,8 @@ use crate::scan::standard_library;
 use crate::syntax::settings::Settings;
 use crate::text::token::Name;
 use found::merge;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use shortcuts::Shortcuts;
 use std::rc::Rc;
 
 /// How a path begins.
@@ -36,8 +38,11 @@ pub(super) struct Lookup<'s> {
     pub all: &'s Scopes,
     pub settings: &'s Settings<'s>,
     pub glob_targets: FxHashMap<SymbolId, Rc<Targets>>,
-    /// Every name that some scope has, so that a search for any other can end early.
-    defined: FxHashSet<&'s Name>,
+    /// The scopes that have each name, so that a search can leave out the others.
+    defined: FxHashMap<&'s Name, Vec<ScopeId>>,
+    /// By scope and viewer. They can be made only once every glob's target is known.
+    shortcuts: FxHashMap<(ScopeId, ScopeId), Shortcuts>,
+    are_globs_settled: bool,
     imports: FxHashMap<SymbolId, Rc<ImportPath>>,
     searches: FxHashMap<(ScopeId, Space, Name, bool), Rc<Found>>,
     /// The imports being resolved, which must not find themselves, and the first that one ran into.
@@ -45,35 +50,38 @@ pub(super) struct Lookup<'s> {
     first_cut: usize,
     /// The globs that searches may still follow. Webs of them under many `cfg`s have no other bound.
     fuel: usize,
+    /// The glob at which the fuel ran out. Nothing found can then be trusted.
+    pub gave_up_at: Option<SymbolId>,
 }
 
 impl<'s> Lookup<'s> {
     pub fn new(all: &'s Scopes, settings: &'s Settings<'s>) -> Self {
+        let mut defined: FxHashMap<&Name, Vec<ScopeId>> = FxHashMap::default();
+        for (scope, contents) in all.scopes.iter().enumerate() {
+            for name in contents.names.keys() {
+                defined.entry(name).or_default().push(scope);
+            }
+        }
         let mut lookup = Self {
             all,
             settings,
             glob_targets: FxHashMap::default(),
-            defined: all
-                .scopes
-                .iter()
-                .flat_map(|scope| scope.names.keys())
-                .collect(),
+            defined,
+            shortcuts: FxHashMap::default(),
+            are_globs_settled: false,
             imports: FxHashMap::default(),
             searches: FxHashMap::default(),
             resolving: Vec::new(),
             first_cut: usize::MAX,
             fuel: 1_000_000 + 200 * all.entries.len(),
+            gave_up_at: None,
         };
         // A glob's path can come through another glob. So one that is not found yet counts as
         // foreign only after all that can be found are.
         lookup.settle_globs(false);
         lookup.settle_globs(true);
+        lookup.are_globs_settled = true;
         lookup
-    }
-
-    /// Whether a search was cut short, so that nothing found can be trusted.
-    pub fn gave_up(&self) -> bool {
-        self.fuel == 0
     }
 
     fn settle_globs(&mut self, with_foreign: bool) {

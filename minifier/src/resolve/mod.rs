@@ -13,6 +13,7 @@ mod walk;
 
 pub(crate) use scopes::{Entry, ScopeId, Scopes};
 
+use crate::syntax::budget::Shortfall;
 use crate::syntax::settings::Settings;
 use crate::syntax::table::Table;
 use crate::syntax::{Index, NodeId};
@@ -188,6 +189,7 @@ pub(crate) struct Resolution {
     pub wrong_guesses: Vec<Name>,
     /// The imports were too tangled to follow, so any name may mean anything.
     pub is_incomplete: bool,
+    pub shortfall: Option<Shortfall>,
     /// What each import and glob leads to.
     pub import_targets: rustc_hash::FxHashMap<SymbolId, Targets>,
 }

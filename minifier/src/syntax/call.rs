@@ -1,5 +1,6 @@
 //! Parses what stands behind a macro call: its arguments, or its expansion.
 
+use super::budget::{self, Budget, Shortfall};
 use super::build::Builder;
 use super::{NodeId, Syntax, depth, stream};
 use crate::scan::known_macros::{self, MacroInput};
@@ -10,9 +11,6 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Expr, Token};
-
-/// rustc's default recursion limit is 128.
-const EXPANSION_LIMIT: usize = 512;
 
 pub(crate) struct Call<'a> {
     pub node: NodeId,
@@ -199,13 +197,19 @@ impl<'a> Builder<'a, '_> {
         let mut expansions = Vec::new();
         let mut added_depth = 0;
         for &definition in &definitions {
-            (self.expansions < EXPANSION_LIMIT).then_some(())?;
-            let extent = self
-                .expander
-                .expand(self.table, definition, input.clone())?;
-            added_depth =
-                added_depth.max(depth::measure(&self.table.tokens()[extent.clone()]).ok()?);
-            (self.depth + added_depth <= depth::LIMIT).then_some(())?;
+            if self.expansions >= budget::EXPANSION_DEPTH {
+                return self.give_up(Budget::MacroDepth);
+            }
+            let extent = match self.expander.expand(self.table, definition, input.clone()) {
+                Some(extent) => extent,
+                None if self.expander.is_exhausted => return self.give_up(Budget::MacroSize),
+                None => return None,
+            };
+            let depth = depth::measure(&self.table.tokens()[extent.clone()]);
+            added_depth = added_depth.max(depth.unwrap_or(depth::LIMIT + 1));
+            if self.depth + added_depth > depth::LIMIT {
+                return self.give_up(Budget::MacroDepth);
+            }
             expansions.push(self.parse(extent, parser)?);
         }
         self.expander.findings.forwarded.push(input);
@@ -222,6 +226,20 @@ impl<'a> Builder<'a, '_> {
             is_textual,
             expansions,
         })
+    }
+
+    /// Leaves the current call opaque, and notes the call in the source that led to it.
+    fn give_up(&mut self, budget: Budget) -> Option<Meaning<'a>> {
+        let index = &mut self.index;
+        if index.shortfalls.iter().all(|known| known.budget != budget) {
+            let token = index
+                .ancestors(self.current)
+                .filter(|&node| matches!(index.nodes[node].syntax, Syntax::Call(_)))
+                .map(|node| index.nodes[node].extent().start)
+                .find(|&start| start < self.table.source_len())?;
+            index.shortfalls.push(Shortfall { budget, token });
+        }
+        None
     }
 
     /// The place of a call decides what its expansion is.

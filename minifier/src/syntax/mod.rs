@@ -1,6 +1,7 @@
 //! The program as syn parses it, flattened into nodes that know their parents and their tokens.
 //! Nothing is printed from this tree: it only tells rewrites which tokens to change.
 
+pub(crate) mod budget;
 mod build;
 mod call;
 pub(crate) mod depth;
@@ -14,6 +15,7 @@ pub(crate) use build::index;
 pub(crate) use call::{Call, Fragment, Meaning};
 
 use crate::scan::attributes;
+use crate::syntax::budget::Shortfall;
 use crate::syntax::macros::expand::Findings;
 use crate::text::token::{Extent, Tree};
 use rustc_hash::FxHashMap;
@@ -93,6 +95,8 @@ pub(crate) struct Index<'a> {
     /// For a name in a `use`, the `macro_rules` of that name in textual scope.
     pub imported_macros: FxHashMap<usize, Vec<usize>>,
     pub macros: Findings,
+    /// The first call at which each budget for macros ran out.
+    pub shortfalls: Vec<Shortfall>,
     /// The nodes of items, by the address of their syntax.
     items: FxHashMap<usize, NodeId>,
 }

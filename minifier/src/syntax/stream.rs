@@ -126,11 +126,25 @@ impl Ruler {
                 tree.tokens[at].is_name() || tree.text(at) == ":" || is_invisible(&tree.tokens[at])
             })
         };
+        let is_or_pattern = || tree.children(inside.clone()).any(|at| tree.text(at) == "|");
         match tree.text(open) {
+            // In `1 as $t << n`, syn would take the `<` for the start of the type's arguments.
+            "$ty" | "$path" if tree.text(inside.end + 1) == "<" => {
+                trees.push(self.group(tree, open, Delimiter::Parenthesis)?)
+            }
             "$expr" | "$ty" if !is_plain_path() => {
                 trees.push(self.group(tree, open, Delimiter::None)?)
             }
-            "$pat" if tree.children(inside.clone()).any(|at| tree.text(at) == "|") => {
+            // `&$p` is no `&mut x` when the pattern is `mut x`, and no error when it is `1..=9`.
+            "$pat" if is_or_pattern() || tree.text_before(open) == "&" => {
+                trees.push(self.group(tree, open, Delimiter::Parenthesis)?);
+            }
+            // `$n.abs()` is `(-1).abs()`.
+            "$literal"
+                if inside.len() > 1
+                    && tree.text(inside.end + 1) == "."
+                    && !tree.tokens[inside.end + 1].joined =>
+            {
                 trees.push(self.group(tree, open, Delimiter::Parenthesis)?);
             }
             fragment => {

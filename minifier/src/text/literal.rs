@@ -1,6 +1,7 @@
 //! The values of string and character literals, and their shortest spellings.
 
 use crate::text::token::Token;
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flavor {
@@ -129,8 +130,9 @@ pub(crate) fn encode(flavor: Flavor, value: &str, stays_raw: impl Fn(char) -> bo
 /// Spells `value` with no invisible character raw that `original` did not have raw.
 pub(crate) fn respell(flavor: Flavor, value: &str, original: &str) -> String {
     let has_continuation = original.contains("\\\n");
+    let invisible: FxHashSet<char> = original.chars().filter(|&raw| !is_visible(raw)).collect();
     encode(flavor, value, |character| {
-        original.contains(character) && !(character == '\n' && has_continuation)
+        invisible.contains(&character) && !(character == '\n' && has_continuation)
     })
 }
 

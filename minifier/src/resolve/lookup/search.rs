@@ -86,7 +86,7 @@ impl Lookup<'_> {
             is_settled |= is_certain && is_visible;
             hides_globs |= is_certain;
         }
-        let is_out_of_reach = !self.defined.contains(name) && self.is_beyond_globs(name, space);
+        let is_out_of_reach = !self.defined.contains_key(name) && self.is_beyond_globs(name, space);
         if hides_globs
             || is_out_of_reach
             || all.scopes[scope].globs.is_empty()
@@ -113,13 +113,15 @@ impl Lookup<'_> {
             .find(|&module| all.is_inside(scope, module))
             .unwrap_or(ROOT);
         let mut is_settled = false;
-        for &glob in &all.scopes[scope].globs {
+        let promising = self.promising_globs(scope, inner_viewer, name);
+        for &glob in promising.as_ref().unwrap_or(&all.scopes[scope].globs) {
             self.fuel = self.fuel.saturating_sub(1);
+            if self.fuel == 0 {
+                self.gave_up_at.get_or_insert(glob);
+                break;
+            }
             let entry = &all.entries[glob];
-            if self.fuel == 0
-                || !all.is_inside(viewer, entry.visible_in)
-                || self.resolving.last() == Some(&glob)
-            {
+            if !all.is_inside(viewer, entry.visible_in) || self.resolving.last() == Some(&glob) {
                 continue;
             }
             let Some(targets) = self.glob_targets.get(&glob).cloned() else {

@@ -4,6 +4,7 @@ use super::{Pending, Walker};
 use crate::resolve::lookup::Start;
 use crate::resolve::{Referent, Role, Space, SymbolId};
 use crate::scan::standard_library;
+use crate::syntax::budget::{Budget, Shortfall};
 use crate::text::token::Name;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -113,7 +114,11 @@ impl Walker<'_> {
     }
 
     pub(super) fn finish(self) {
-        self.out.is_incomplete = self.lookup.gave_up();
+        self.out.shortfall = self.lookup.gave_up_at.map(|glob| Shortfall {
+            budget: Budget::NameLookup,
+            token: self.out.symbols[glob].token,
+        });
+        self.out.is_incomplete = self.out.shortfall.is_some();
         let mut counts: FxHashMap<SymbolId, usize> =
             self.suspects.iter().map(|&symbol| (symbol, 0)).collect();
         for occurrence in self

@@ -2,7 +2,7 @@
 
 use super::{LOCAL_SPACES, Walker};
 use crate::resolve::lookup::{Found, Start};
-use crate::resolve::{Constraint, Occurrence, Referent, Space, SymbolId};
+use crate::resolve::{Constraint, Occurrence, Referent, Role, Space, SymbolId};
 use crate::scan::standard_library;
 use crate::syntax::stream::id;
 use crate::text::token::{Kind, Name};
@@ -119,7 +119,12 @@ impl Walker<'_> {
     /// A name on its own or at the start of a path. Gives the items that it may mean.
     pub(super) fn lexical(&mut self, token: usize, name: &Name, space: Space) -> Option<Rc<Found>> {
         let (locals, is_local) = self.find_locals(token, name, space);
-        if is_local {
+        // In `struct Frame<const Width: usize, Part = Width>` the default is the type `Width`.
+        let may_be_type = space == Space::Type
+            && (self.locals.spelled(space, name).next()).is_some_and(|(_, local)| {
+                self.out.symbols[local.symbol].role == Role::ConstParameter
+            });
+        if is_local && !may_be_type {
             return None;
         }
         let found = self.lookup.first(self.scope, Start::Lexical, space, name);

@@ -31,6 +31,8 @@ pub(crate) struct Expander {
     /// Macros can loop or explode, so both the tokens written and the matching steps are capped.
     token_limit: usize,
     fuel: usize,
+    /// The last expansion failed for one of those caps.
+    pub is_exhausted: bool,
 }
 
 impl Expander {
@@ -41,6 +43,7 @@ impl Expander {
             edition,
             token_limit,
             fuel: 8 * token_limit,
+            is_exhausted: false,
         }
     }
 
@@ -90,7 +93,8 @@ impl Expander {
         input: Extent,
     ) -> Option<Extent> {
         self.learn(table, definition);
-        if table.len() > self.token_limit {
+        self.is_exhausted = table.len() > self.token_limit;
+        if self.is_exhausted {
             return None;
         }
         let input = self.with_docs_as_attributes(table, input);
@@ -109,6 +113,7 @@ impl Expander {
         });
         let outcome = attempts.filter_map(Result::transpose).next();
         self.fuel = matcher.fuel;
+        self.is_exhausted = self.fuel == 0;
         self.findings.compared.extend(matcher.compared);
         let (rule, captures) = outcome?.ok()?;
         self.findings
@@ -121,6 +126,7 @@ impl Expander {
             .write(&rule.transcriber, &captures)
             .is_none()
         {
+            self.is_exhausted = table.len() > self.token_limit;
             table.truncate(start);
             self.fuel /= 2;
             return None;
