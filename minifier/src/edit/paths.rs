@@ -4,7 +4,7 @@ use crate::analysis::program::Program;
 use crate::analysis::scoping;
 use crate::api::options::Edition;
 use crate::edit::{Code, Edit};
-use crate::resolve::{ForeignPath, Role, ScopeId};
+use crate::resolve::{ForeignPath, Role, ScopeId, SymbolId};
 use crate::scan::standard_library;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::token::{Extent, Name};
@@ -22,25 +22,51 @@ pub(crate) fn can_name_crate(
     name: &Name,
 ) -> bool {
     let all = &program.resolution.scopes;
-    let module = all.scopes[scope].module;
-    let is_crate = |symbols: &Vec<usize>| {
-        symbols
-            .iter()
-            .all(|&symbol| program.role(symbol) == Role::Crate)
-    };
-    let is_hidden = program.items_named(name)
-        > all.scopes[0]
-            .names
-            .get(name)
-            .filter(|symbols| is_crate(symbols))
-            .map_or(0, Vec::len);
-    // Edition 2015 has only std and declared crates, and only in the root module.
-    (program.settings.is_at_least(Edition::E2018)
-        || (module == 0 && (name == "std" || program.items_named(name) > 0)))
-        && !is_hidden
+    // In edition 2015, only the root module has the crates in scope.
+    (program.settings.is_at_least(Edition::E2018) || all.scopes[scope].module == 0)
         && program.locals_named(node, name) == 0
+        && can_import_from(program, scope, name)
+}
+
+/// Whether `use name::..` in `scope` starts at that crate.
+pub(crate) fn can_import_from(program: &Program<'_>, scope: ScopeId, name: &Name) -> bool {
+    let all = &program.resolution.scopes;
+    let in_root = all.scopes[0].names.get(name).map_or(&[][..], Vec::as_slice);
+    let is_crate = |&symbol: &SymbolId| program.role(symbol) == Role::Crate;
+    // `mod text { extern crate alloc; }` names that crate for one module alone.
+    let is_declared_elsewhere = || {
+        (0..all.entries.len()).filter(is_crate).any(|symbol| {
+            all.entries[symbol].scope != 0 && program.resolution.symbols[symbol].name == *name
+        })
+    };
+    let is_hidden_in = |inner: ScopeId| inner != 0 && may_define(program, inner, name);
+    let is_hidden = program.items_named(name) > in_root.len()
+        && (!all.scopes[0].globs.is_empty()
+            || all.lexical_chain(scope).any(is_hidden_in)
+            || is_declared_elsewhere());
+    // Edition 2015 has only std and declared crates.
+    (program.settings.is_at_least(Edition::E2018) || name == "std" || !in_root.is_empty())
+        && in_root.iter().all(is_crate)
+        && !is_hidden
         && !program.resolution.maybe_defined.contains(name)
         && !program.survey.lacks_prelude
+}
+
+/// Whether `scope` may have an item of the program's own called `name`, declared or by a glob.
+pub(crate) fn may_define(program: &Program<'_>, scope: ScopeId, name: &Name) -> bool {
+    let scope = &program.resolution.scopes.scopes[scope];
+    scope.names.contains_key(name)
+        || (!scope.globs.is_empty() && program.items_named(name) > 0)
+        || program.resolution.maybe_defined.contains(name)
+}
+
+pub(crate) fn is_wrapped(program: &Program<'_>, node: NodeId) -> bool {
+    program.index.ancestors(node).any(|outer| {
+        program.index.nodes[outer].is_item()
+            && program
+                .metas(outer)
+                .any(|meta| crate::scan::attributes::is_wrapper(&program.tree, &meta))
+    })
 }
 
 /// A path in ordinary code whose first segment is foreign.

@@ -1,8 +1,8 @@
 //! What came in which release of Rust. Each number is the minor version that brought it, and a pass
 //! asks before it writes one: `settings.has_rust(versions::FORMAT_CAPTURES)`.
 //!
-//! What Rust 1.31 had is not listed. The names in std's modules have their versions in
-//! `standard_library/names.txt`.
+//! What Rust 1.31 had is not listed. Nor are the names in std's modules: a path is only ever
+//! written through a module that the program took that name from already.
 #![allow(dead_code)]
 
 use crate::api::version::RustVersion;
@@ -17,6 +17,8 @@ pub(crate) const ALTERNATIVES_IN_IF_LET: u32 = 33;
 pub(crate) const ITERATOR_COPIED: u32 = 36;
 /// `Self::Variant`, and `Alias::Variant`.
 pub(crate) const VARIANTS_THROUGH_ALIASES: u32 = 37;
+/// `use format_args as f`.
+pub(crate) const STD_MACRO_IMPORTS: u32 = 38;
 /// `matches!`, and `[first, ..]` as a pattern.
 pub(crate) const MATCHES_AND_SUBSLICES: u32 = 42;
 /// `u32::MAX`, with no `std::` before it.
@@ -45,6 +47,8 @@ pub(crate) const DESTRUCTURING_ASSIGNMENT: u32 = 59;
 pub(crate) const ABS_DIFF: u32 = 60;
 /// `stdin().lines()`, and `flag.then_some(x)`.
 pub(crate) const STDIN_LINES_AND_THEN_SOME: u32 = 62;
+/// `print!("{}", cell.borrow())` drops its temporaries itself, so it can be a block's tail.
+pub(crate) const PRINT_ENDS_TEMPORARIES: u32 = 63;
 /// `let Some(x) = y else { .. }`.
 pub(crate) const LET_ELSE: u32 = 65;
 /// `'a: { break 'a 1 }`.
@@ -53,12 +57,16 @@ pub(crate) const LABELLED_BLOCKS: u32 = 65;
 pub(crate) const RANGE_TO_PATTERNS: u32 = 66;
 /// A private type or trait in the signature of a `pub` item. It was error E0445 or E0446.
 pub(crate) const PRIVATE_IN_PUBLIC: u32 = 74;
+/// A constant as a pattern, whose type derives `PartialEq` but not `Eq`.
+pub(crate) const CONSTANT_PATTERNS_WITHOUT_EQ: u32 = 78;
 /// `let x = if c { &temporary() } else { .. }`, where the temporary lives on.
 pub(crate) const TEMPORARIES_EXTENDED_IN_BRANCHES: u32 = 79;
 /// `1..5` as a pattern.
 pub(crate) const EXCLUSIVE_RANGE_PATTERNS: u32 = 80;
 /// `if let A = a && b`, in edition 2024.
 pub(crate) const LET_CHAINS: u32 = 88;
+/// `Buffer<_>`, where the `_` stands for a constant.
+pub(crate) const INFERRED_CONSTANTS: u32 = 89;
 
 /// Whether a compiler of version `target` has what came in 1.`minor`. `None` is the newest.
 pub(crate) fn is_at_least(target: Option<RustVersion>, minor: u32) -> bool {

@@ -1,9 +1,10 @@
 //! Removes attributes that only affect warnings, documentation or inlining, and merges `derive`s.
 
 use crate::analysis::program::Program;
+use crate::analysis::types;
 use crate::edit::{Code, Edit, Edits};
 use crate::scan::attributes;
-
+use crate::syntax::{NodeId, Syntax};
 use crate::text::token::Extent;
 
 /// Lints that are no errors by default. Allowing any other may be what lets the program compile.
@@ -21,30 +22,46 @@ const HARMLESS_LINT_FAMILIES: [&str; 5] =
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
     let tree = &program.tree;
-    // The derive list of the item that the last attribute belonged to.
-    let mut earlier_derive: Option<(usize, usize)> = None;
+    // The item and the `)` of the last derive list.
+    let mut last_derive: Option<(NodeId, usize)> = None;
     for (node, open) in program.editable_attributes() {
-        let extent = program.extent(node);
-        if attributes::unwrapped(tree, open)
-            .iter()
-            .all(|meta| is_needless(program, meta))
-        {
+        let (extent, item) = (program.extent(node), program.parent(node));
+        let metas = attributes::unwrapped(tree, open);
+        if metas.iter().all(|meta| is_needless(program, meta)) {
             edits.offer(program, Edit::deleting(extent));
-            // In one list with `Copy`, `Clone` copies, and skips a field's own `clone`.
-        } else if tree.reads(open + 1, &["derive", "("]) && !program.defines_method("clone") {
-            let close = tree.partner(open + 2);
-            match earlier_derive.replace((program.parent(node), close)) {
-                Some((item, earlier))
-                    if item == program.parent(node)
-                        && earlier + 2 == extent.start
-                        && tree.text_before(earlier) != "," =>
-                {
-                    edits.offer(program, Edit::replacing(earlier..open + 3, Code::new(",")));
-                }
-                _ => {}
-            }
+        } else if tree.reads(open + 1, &["derive", "("])
+            && let Some((owner, close)) = last_derive.replace((item, tree.partner(open + 2)))
+            && owner == item
+            && close + 2 == extent.start
+            && tree.text_before(close) != ","
+            && can_merge_derives(program, item)
+        {
+            edits.offer(program, Edit::replacing(close..open + 3, Code::new(",")));
         }
     }
+}
+
+/// `#[derive(Clone)] #[derive(Copy)]` calls each field's `clone`, but `#[derive(Clone, Copy)]` only
+/// copies. That shows if a field's `clone` is written by hand.
+fn can_merge_derives(program: &Program<'_>, item: NodeId) -> bool {
+    let list_with = |name: &str| {
+        program.metas(item).position(|meta| {
+            program.text(meta.start) == "derive" && meta.clone().any(|at| program.text(at) == name)
+        })
+    };
+    let are_apart = list_with("Clone")
+        .zip(list_with("Copy"))
+        .is_some_and(|(clone, copy)| clone != copy);
+    let has_scalar_type = |field: NodeId| {
+        let ty = program.index.last_child(field);
+        ty.is_some_and(|ty| types::is_scalar(program, ty))
+    };
+    !are_apart
+        || program
+            .index
+            .subtree(item)
+            .filter(|&inner| matches!(program.syntax(inner), Syntax::Field(_)))
+            .all(has_scalar_type)
 }
 
 fn is_needless(program: &Program<'_>, meta: &Extent) -> bool {

@@ -1,8 +1,11 @@
 //! Puts the value of a `const` in the place of its name.
 
+mod chains;
+
 use crate::analysis::precedence::Shape;
 use crate::analysis::program::Program;
-use crate::analysis::{scoping, values};
+use crate::analysis::scoping;
+use crate::analysis::values::{self, Constant};
 use crate::edit::expression;
 use crate::edit::substitution::{Replacement, Substitution};
 use crate::edit::{Code, Edit, Edits};
@@ -10,37 +13,74 @@ use crate::resolve::SymbolId;
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Item, Type};
 
+/// `const NAME: ty = value;`
+struct Declaration {
+    item: NodeId,
+    symbol: SymbolId,
+    ty: NodeId,
+    value: NodeId,
+}
+
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
-    for (node, syntax) in program.editable() {
-        if matches!(syntax, Syntax::Item(Item::Const(_))) && !program.has_attributes(node) {
-            edits.offer_all(program, inline(program, node));
+    let declarations: Vec<Declaration> = program
+        .editable()
+        .filter(|(_, syntax)| matches!(syntax, Syntax::Item(Item::Const(_))))
+        .filter_map(|(item, _)| declaration(program, item))
+        .collect();
+    chains::settle(program, &declarations, edits);
+    for declaration in &declarations {
+        edits.offer_all(program, inline(program, declaration));
+    }
+}
+
+fn declaration(program: &Program<'_>, item: NodeId) -> Option<Declaration> {
+    if program.has_attributes(item) {
+        return None;
+    }
+    let mut parts = program.index.children(item);
+    Some(Declaration {
+        item,
+        symbol: *program.resolution.scopes.declared_by(item).first()?,
+        ty: parts.find(|&part| matches!(program.syntax(part), Syntax::Type(_)))?,
+        value: program.operands(item).next()?,
+    })
+}
+
+fn inline(program: &Program<'_>, declaration: &Declaration) -> Option<Edit> {
+    let &Declaration {
+        item,
+        symbol,
+        ty,
+        value,
+    } = declaration;
+    if program.uses(symbol).is_empty() || !program.is_alone(symbol) {
+        return None;
+    }
+    match values::constant(program, value) {
+        Some(constant) => with_constant(program, declaration, constant.with_type(program, ty)?),
+        None => {
+            Some(constructed_argument(program, symbol, ty, value)?.delete(program.extent(item)))
         }
     }
 }
 
-fn inline(program: &Program<'_>, item: NodeId) -> Option<Edit> {
-    let &symbol = program.resolution.scopes.declared_by(item).first()?;
-    (!program.uses(symbol).is_empty() && program.is_alone(symbol)).then_some(())?;
-    let value = program.operands(item).next()?;
-    let ty = program
-        .index
-        .children(item)
-        .find(|&child| matches!(program.syntax(child), Syntax::Type(_)))?;
-    let uses = match values::constant(program, value) {
-        Some(constant) => {
-            let mut substitution = Substitution::new(program);
-            substitution.replace_uses(
-                symbol,
-                &Replacement::Constant(constant.with_type(program, ty)?),
-            )?;
-            substitution.finish()
-        }
-        None => constructed_argument(program, symbol, ty, value)?,
-    };
-    Some(uses.delete(program.extent(item)))
+/// Removes the declaration, and puts `constant` at its uses.
+fn with_constant(
+    program: &Program<'_>,
+    declaration: &Declaration,
+    constant: Constant,
+) -> Option<Edit> {
+    let mut substitution = Substitution::new(program);
+    substitution.replace_uses(declaration.symbol, &Replacement::Constant(constant))?;
+    Some(
+        substitution
+            .finish()
+            .delete(program.extent(declaration.item)),
+    )
 }
 
-/// `const X: T = T::new(..)`, used once as an argument. The call's type cannot depend on its place.
+/// `const TICK: Duration = Duration::from_millis(9)`, used once as an argument. Such a call has the
+/// same type in any place, and does nothing but give its value.
 fn constructed_argument(
     program: &Program<'_>,
     symbol: SymbolId,

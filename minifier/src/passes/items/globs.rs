@@ -1,12 +1,15 @@
 //! Imports all of a module with `*`, in place of a list of its names and of paths through it.
 
+mod proof;
+
+use super::foreign_imports::{self, ForeignImports};
 use crate::analysis::program::Program;
-use crate::edit::imports;
+use crate::analysis::scoping;
 use crate::edit::paths::{self, Reference};
 use crate::edit::{Code, Edit, Edits};
 use crate::resolve::pin::Reason;
 use crate::resolve::{ForeignPath, Role, SymbolId};
-use crate::scan::standard_library;
+use crate::syntax::{NodeId, Syntax};
 use crate::text::token::{Extent, Name};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,249 +21,211 @@ pub(crate) struct Candidate {
     pub is_proven: bool,
 }
 
-pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
-    // Each glob changes what the next may do, so there is one a round.
-    if let Some(best) = candidates(program)
-        .into_iter()
-        .find(|candidate| candidate.is_proven)
-    {
-        edits.offer(program, best.edit);
-    }
+/// What the root module takes from one foreign module.
+#[derive(Default)]
+struct Taken {
+    leaves: Vec<SymbolId>,
+    /// In each path through the module, the tokens before the last segment, and that segment.
+    qualifiers: Vec<(Extent, Name)>,
 }
 
-#[derive(Default)]
-struct Through {
-    leaves: Vec<SymbolId>,
-    /// The tokens before the last segment, in paths that go through the module.
-    qualifiers: Vec<(Extent, Name)>,
+pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
+    // Each glob changes what the next may do, so there is one a round.
+    let mut found = candidates(program).into_iter();
+    let best = found.find(|candidate| candidate.is_proven);
+    edits.offer_all(program, best.map(|best| best.edit));
 }
 
 /// The globs that would save bytes, the best first.
 pub(crate) fn candidates(program: &Program<'_>) -> Vec<Candidate> {
-    let all = &program.resolution.scopes;
-    let has_plain_root =
-        program.pins.mentions.extents.is_empty() && !program.pins.has_outside_users;
-    let is_globbed = program
-        .resolution
-        .import_targets
-        .iter()
-        .any(|(&import, targets)| program.role(import) == Role::Glob && targets.own.contains(&0));
-    if !has_plain_root || is_globbed {
+    if !can_take_globs(program) {
         return Vec::new();
     }
-    let mut modules: BTreeMap<ForeignPath, Through> = BTreeMap::new();
-    let mut leaves: Vec<SymbolId> = all.scopes[0].names.values().flatten().copied().collect();
-    leaves.sort_unstable();
-    for symbol in leaves {
-        let is_plain = program.pins.reason(symbol) == Some(Reason::Foreign)
-            && program.is_editable(program.resolution.symbols[symbol].node)
-            && !program.has_attributes(program.resolution.symbols[symbol].node);
-        let is_used_in_import = program.uses(symbol).iter().any(|occurrence| {
-            matches!(
-                program.syntax(program.node_at(occurrence.token)),
-                crate::syntax::Syntax::Item(syn::Item::Use(_))
-            )
-        });
-        if let Some([full]) = program
-            .resolution
-            .import_targets
-            .get(&symbol)
-            .map(|targets| &targets.foreign[..])
-            .filter(|_| is_plain && !is_used_in_import && !all.entries[symbol].is_public)
-            && full.len() > 1
-            && program.items_named(&program.resolution.symbols[symbol].name) == 1
-        {
-            modules
-                .entry(full[..full.len() - 1].into())
-                .or_default()
-                .leaves
-                .push(symbol);
-        }
-    }
-    for Reference { node, prefixes, .. } in
-        paths::references(program).filter(|reference| reference.module == 0 && !reference.is_macro)
-    {
-        for pair in prefixes.windows(2) {
-            let (extent, module, name) =
-                (pair[0].0.clone(), &pair[0].1, &pair[1].1[pair[0].1.len()]);
-            let is_conditional = program
-                .index
-                .ancestors(node)
-                .any(|outer| program.index.nodes[outer].is_conditional);
-            if program.items_named(name) == 0
-                && program.locals_named(node, name) == 0
-                && !is_conditional
-            {
-                modules
-                    .entry(module.clone())
-                    .or_default()
-                    .qualifiers
-                    .push((extent.start..extent.end + 2, name.clone()));
-            }
-        }
-    }
-    let mut found: Vec<Candidate> = modules
+    let imports = ForeignImports::new(program);
+    // rustc would judge by its own std, and an older one may lack the method that settles a call.
+    let can_be_judged =
+        program.settings.rust_version.is_none() && program.pins.mentions.extents.is_empty();
+    let mut found: Vec<Candidate> = taken_by_module(program)
         .iter()
-        .filter_map(|(module, through)| candidate(program, module, through))
+        .filter_map(|(module, taken)| candidate(program, &imports, module, taken))
+        .filter(|candidate| candidate.is_proven || can_be_judged)
         .filter(|candidate| candidate.edit.saving(program) > 0)
         .collect();
-    found.sort_by_key(|candidate| -candidate.edit.saving(program));
+    found.sort_by_cached_key(|candidate| -candidate.edit.saving(program));
     found
 }
 
-fn candidate(program: &Program<'_>, module: &ForeignPath, through: &Through) -> Option<Candidate> {
-    paths::can_name_crate(program, 0, 0, &module[0]).then_some(())?;
-    let all = &program.resolution.scopes;
-    let is_there = all.scopes[0].globs.iter().any(|glob| {
-        program.resolution.import_targets[glob]
-            .foreign
-            .contains(module)
+/// Whether all code that would see a glob in the root is in plain sight.
+fn can_take_globs(program: &Program<'_>) -> bool {
+    // `use super::*` would pass the new names on to a module that has not been checked.
+    let mut targets = program.resolution.import_targets.iter();
+    let is_passed_on = targets
+        .any(|(&import, targets)| program.role(import) == Role::Glob && targets.own.contains(&0));
+    let has_unknown_code = program.index.opaque.iter().any(|opaque| {
+        let scope = scoping::scope_of(program, opaque.node);
+        opaque.is_unknown && program.resolution.scopes.scopes[scope].module == 0
     });
-    let mut edit = through
-        .qualifiers
-        .iter()
-        .fold(Edit::default(), |edit, (extent, _)| {
-            edit.delete(extent.clone())
-        });
-    // An import of the module itself is not needed once no path goes through it.
-    let is_spent = |leaf: SymbolId| {
-        let is_module = program
-            .resolution
-            .import_targets
-            .get(&leaf)
-            .is_some_and(|targets| targets.foreign.contains(module))
-            && program.role(leaf) == Role::Import
-            && !all.entries[leaf].is_public;
-        is_module
-            && program.uses(leaf).iter().all(|occurrence| {
-                through
-                    .qualifiers
-                    .iter()
-                    .any(|(extent, _)| extent.start == occurrence.token)
-            })
+    let mentions = &program.pins.mentions;
+    !is_passed_on
+        && !has_unknown_code
+        && !mentions.hides_code
+        && !mentions.builds_names
+        && !program.pins.has_outside_users
+}
+
+fn root_symbols<'p>(program: &'p Program<'_>) -> impl Iterator<Item = SymbolId> + 'p {
+    let entries = &program.resolution.scopes.entries;
+    (0..entries.len()).filter(|&symbol| entries[symbol].scope == 0)
+}
+
+fn taken_by_module(program: &Program<'_>) -> BTreeMap<ForeignPath, Taken> {
+    let mut modules: BTreeMap<ForeignPath, Taken> = BTreeMap::new();
+    for leaf in root_symbols(program) {
+        if let Some([parent @ .., _]) = replaceable_leaf(program, leaf).map(|full| &full[..])
+            && !parent.is_empty()
+        {
+            modules.entry(parent.into()).or_default().leaves.push(leaf);
+        }
+    }
+    let references = paths::references(program);
+    for Reference { node, prefixes, .. } in
+        references.filter(|reference| reference.module == 0 && !reference.is_macro)
+    {
+        let mut around = program.index.ancestors(node);
+        if around.any(|outer| program.index.nodes[outer].is_conditional) {
+            continue;
+        }
+        for ((extent, module), (_, full)) in prefixes.iter().zip(prefixes.iter().skip(1)) {
+            let name = &full[module.len()];
+            if !is_taken_at(program, node, name) {
+                let qualifier = (extent.start..extent.end + 2, name.clone());
+                let taken = modules.entry(module.clone()).or_default();
+                taken.qualifiers.push(qualifier);
+            }
+        }
+    }
+    modules
+}
+
+/// Whether a bare `name` at `node` may mean something of the program's own.
+fn is_taken_at(program: &Program<'_>, node: NodeId, name: &Name) -> bool {
+    let all = &program.resolution.scopes;
+    let mut scopes = all.lexical_chain(scoping::scope_of(program, node));
+    program.locals_named(node, name) > 0
+        || scopes.any(|scope| paths::may_define(program, scope, name))
+}
+
+/// The full path of an import that a glob over its parent could stand for.
+fn replaceable_leaf<'p>(program: &'p Program<'_>, leaf: SymbolId) -> Option<&'p ForeignPath> {
+    let declared = &program.resolution.symbols[leaf];
+    let [full] = &program.resolution.import_targets.get(&leaf)?.foreign[..] else {
+        return None;
     };
-    let dropped: BTreeSet<SymbolId> = all.scopes[0]
-        .names
-        .values()
-        .flatten()
-        .copied()
-        .filter(|&leaf| {
-            is_spent(leaf) && program.is_editable(program.resolution.symbols[leaf].node)
-        })
-        .chain(through.leaves.iter().copied())
-        .collect();
-    let nodes: BTreeSet<usize> = dropped
-        .iter()
-        .map(|&leaf| program.resolution.symbols[leaf].node)
-        .collect();
-    for node in nodes {
-        edit = edit.and(imports::retaining(program, node, |leaf| {
-            !dropped.contains(&leaf)
-        })?);
+    // In `use std::io; use io::Read;` a glob's `io` could be ambiguous.
+    let is_used_in_import = program.uses(leaf).iter().any(|used| {
+        let node = program.node_at(used.token);
+        matches!(program.syntax(node), Syntax::Item(syn::Item::Use(_)))
+    });
+    let root = &program.resolution.scopes.scopes[0];
+    let is_alone = root.names.get(&declared.name)?.len() == 1
+        && (root.globs.is_empty() || program.items_named(&declared.name) == 1);
+    (is_plain_leaf(program, leaf) && is_alone && !is_used_in_import).then_some(full)
+}
+
+fn is_plain_leaf(program: &Program<'_>, leaf: SymbolId) -> bool {
+    let node = program.resolution.symbols[leaf].node;
+    program.role(leaf) == Role::Import
+        && program.pins.reason(leaf) == Some(Reason::Foreign)
+        && program.is_editable(node)
+        && !program.has_attributes(node)
+        && !program.resolution.scopes.entries[leaf].is_public
+}
+
+fn candidate(
+    program: &Program<'_>,
+    imports: &ForeignImports<'_, '_>,
+    module: &ForeignPath,
+    taken: &Taken,
+) -> Option<Candidate> {
+    if !paths::can_name_crate(program, 0, 0, &module[0]) {
+        return None;
     }
-    let remaining = (0..all.entries.len())
-        .filter(|leaf| all.entries[*leaf].scope == 0 && !dropped.contains(leaf))
-        .filter_map(|leaf| all.entries[leaf].import.as_ref());
-    // Merging the new `use` into another will save their common start.
-    let shared = remaining
-        .map(|import| {
-            import
-                .path
-                .iter()
-                .zip(module.iter())
-                .take_while(|((name, _), part)| name == *part)
-                .map(|((name, _), _)| name.len() + 2)
-                .sum::<usize>()
-                + 2
-        })
-        .max();
-    if !is_there {
-        edit = edit
-            .and(paths::appended(
-                program,
-                0,
-                Code::new(&format!("use {}::*;", module.join("::"))),
-            )?)
-            .bonus(
-                shared
-                    .filter(|_| program.settings.runs("merge-uses"))
-                    .unwrap_or(0) as isize,
-            );
+    let dropped: BTreeSet<SymbolId> = root_symbols(program)
+        .filter(|&leaf| is_spent(program, leaf, module, taken))
+        .chain(taken.leaves.iter().copied())
+        .collect();
+    let mut edit = foreign_imports::without(program, &dropped)?;
+    for (qualifier, _) in &taken.qualifiers {
+        edit = edit.delete(qualifier.clone());
     }
-    let names = through
-        .leaves
-        .iter()
+    let root_globs = &program.resolution.scopes.scopes[0].globs;
+    let leads_to_module = |glob: &SymbolId| {
+        let targets = &program.resolution.import_targets[glob];
+        targets.foreign.contains(module)
+    };
+    if !root_globs.iter().any(leads_to_module) {
+        let glob = Code::new(&format!("use {}::*;", module.join("::")));
+        let merging = saved_by_merging(program, module, &dropped);
+        edit = edit.and(paths::appended(program, 0, glob)?).bonus(merging);
+    }
+    let leaf_names = taken.leaves.iter();
+    let wanted: BTreeSet<&Name> = leaf_names
         .map(|&leaf| &program.resolution.symbols[leaf].name)
-        .chain(through.qualifiers.iter().map(|(_, name)| name));
+        .chain(taken.qualifiers.iter().map(|(_, name)| name))
+        .collect();
     Some(Candidate {
         module: module.clone(),
-        edit,
-        is_proven: is_proven(program, module, &names.collect()),
+        edit: edit.bonus(-saved_without_glob(program, imports, &dropped)),
+        is_proven: proof::is_harmless(program, module, &wanted),
     })
 }
 
-fn is_proven(program: &Program<'_>, path: &ForeignPath, wanted: &BTreeSet<&Name>) -> bool {
-    let (all, Some(module)) = (&program.resolution.scopes, standard_library::module(path)) else {
-        return false;
+/// Whether `leaf` imports the module itself, and no path will go through it any more.
+fn is_spent(program: &Program<'_>, leaf: SymbolId, module: &ForeignPath, taken: &Taken) -> bool {
+    let targets = program.resolution.import_targets.get(&leaf);
+    // The qualifiers are in the order of the text.
+    let is_qualifier = |token: usize| {
+        let found = (taken.qualifiers).binary_search_by_key(&token, |(extent, _)| extent.start);
+        found.is_ok()
     };
-    let is_imported = |name: &str| {
-        all.scopes[0]
-            .names
-            .get(name)
-            .into_iter()
-            .flatten()
-            .any(|leaf| {
-                program
-                    .resolution
-                    .import_targets
-                    .get(leaf)
-                    .is_some_and(|targets| {
-                        targets.foreign.iter().any(|full| full.starts_with(path))
-                    })
-            })
+    targets.is_some_and(|targets| targets.foreign.contains(module))
+        && is_plain_leaf(program, leaf)
+        && program
+            .uses(leaf)
+            .iter()
+            .all(|used| is_qualifier(used.token))
+}
+
+/// What `merge-uses` will save on the start that the new `use` shares with one that stays.
+fn saved_by_merging(
+    program: &Program<'_>,
+    module: &ForeignPath,
+    dropped: &BTreeSet<SymbolId>,
+) -> isize {
+    let shared = |path: &[(Name, usize)]| -> usize {
+        let pairs = path.iter().zip(module.iter());
+        let common = pairs.take_while(|((name, _), part)| name == *part);
+        common.map(|(_, part)| part.len() + 2).sum()
     };
-    let brings_no_trait = module.iter().all(|(name, &is_trait)| {
-        !is_trait || is_imported(name) || ["Eq", "Ord", "PartialEq", "PartialOrd"].contains(name)
-    });
-    let hides_nothing = module.keys().all(|&name| {
-        !program.resolution.foreign_names.contains(name)
-            || (name.starts_with(['E', 'O', 'P'])
-                && path[1] == "cmp"
-                && standard_library::is_predefined(name))
-    });
-    // A name from another glob could be in both, or be the one that is found.
-    let others = all
-        .scopes
+    let staying = root_symbols(program)
+        .filter(|leaf| !dropped.contains(leaf) && program.settings.runs("merge-uses"))
+        .filter_map(|leaf| program.resolution.scopes.entries[leaf].import.as_ref());
+    let best = staying.map(|import| shared(&import.path) + 2).max();
+    best.unwrap_or(0) as isize
+}
+
+/// What `imports` would save on these leaves, which a glob must beat: for `use std::env;` and one
+/// `env::args()`, the shortest is `std::env::args()`.
+fn saved_without_glob(
+    program: &Program<'_>,
+    imports: &ForeignImports<'_, '_>,
+    dropped: &BTreeSet<SymbolId>,
+) -> isize {
+    let leaves: Vec<SymbolId> = dropped
         .iter()
-        .filter(|scope| scope.module == 0)
-        .flat_map(|scope| &scope.globs)
-        .map(|glob| &program.resolution.import_targets[glob]);
-    let is_apart = |targets: &crate::resolve::Targets| {
-        let is_std_apart = |other: &ForeignPath| {
-            other == path
-                || standard_library::module(other).is_some_and(|other| {
-                    wanted.iter().all(|name| !other.contains_key(name.as_str()))
-                })
-        };
-        let is_own_apart = |&own: &SymbolId| {
-            program.role(own) == Role::Enum
-                && module.keys().all(|name| {
-                    all.entries[own]
-                        .members
-                        .is_some_and(|members| !all.scopes[members].names.contains_key(*name))
-                })
-        };
-        targets.foreign.iter().all(is_std_apart) && targets.own.iter().all(is_own_apart)
-    };
-    // A constant would turn a variable of its name into a comparison.
-    let captures_binding = program.resolution.symbols.iter().any(|symbol| {
-        symbol.role == Role::Variable
-            && symbol.name.starts_with(char::is_uppercase)
-            && module.contains_key(symbol.name.as_str())
-    });
-    brings_no_trait
-        && hides_nothing
-        && !captures_binding
-        && wanted.iter().all(|name| module.contains_key(name.as_str()))
-        && others.into_iter().all(is_apart)
+        .copied()
+        .filter(|&leaf| program.settings.runs("imports") && imports.can_change(leaf))
+        .collect();
+    let edit = imports.written_out(&leaves);
+    edit.map_or(0, |edit| edit.saving(program).max(0))
 }

@@ -4,7 +4,7 @@ use crate::analysis::program::Program;
 use crate::analysis::scoping;
 use crate::edit::imports::{self, Leaf};
 use crate::edit::{Edit, Edits};
-use crate::resolve::ScopeId;
+use crate::resolve::{Role, ScopeId, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use std::collections::BTreeMap;
@@ -17,20 +17,7 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
             continue;
         };
         let leaves = program.resolution.scopes.declared_by(node);
-        // A `macro_rules` is found by its place in the text.
-        let is_movable = |&leaf: &usize| {
-            program.resolution.scopes.entries[leaf]
-                .import
-                .as_ref()
-                .is_some_and(|import| import.textual_macros.is_empty() && !import.path.is_empty())
-        };
-        if !leaves.is_empty()
-            && leaves.iter().all(is_movable)
-            && !leaves.iter().any(|&leaf| {
-                program.pins.mentions.names.contains("macro_rules")
-                    && program.pins.reason(leaf).is_some()
-            })
-        {
+        if !leaves.is_empty() && leaves.iter().all(|&leaf| can_move_up(program, leaf)) {
             let head = (program.extent(node).start..id(item.use_token.span))
                 .map(|at| program.text(at))
                 .collect();
@@ -41,7 +28,7 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
         }
     }
     for nodes in groups.values() {
-        // A path of one segment could come to see a macro if it moved down, so all move up.
+        // All move up: further down, `use vec as list` might come after a `macro_rules! vec`.
         let leaves: Vec<Leaf> = nodes
             .iter()
             .flat_map(|&node| program.resolution.scopes.declared_by(node))
@@ -60,5 +47,20 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
                 .iter()
                 .fold(edit, |edit, &node| edit.delete(program.extent(node))),
         );
+    }
+}
+
+/// In `macro_rules! square { .. } use square as sq;` the `use` must come second. The definition may
+/// also be hidden in the input of another crate's macro.
+fn can_move_up(program: &Program<'_>, leaf: SymbolId) -> bool {
+    let Some(import) = &program.resolution.scopes.entries[leaf].import else {
+        return false;
+    };
+    match &import.path[..] {
+        [] => false,
+        [(name, _)] if program.role(leaf) == Role::Import => {
+            import.textual_macros.is_empty() && !program.pins.mentions.names.contains(name)
+        }
+        _ => true,
     }
 }

@@ -1,10 +1,13 @@
 //! Writes `Self` or the type's name, whichever is shorter.
 
+use super::receivers;
 use crate::analysis::program::Program;
+use crate::analysis::scoping;
 use crate::edit::{Code, Edit, Edits};
-use crate::resolve::Role;
+use crate::resolve::{Role, SymbolId};
+use crate::scan::versions;
 use crate::syntax::{NodeId, Syntax};
-use syn::{Item, Type};
+use syn::{Expr, Item, Pat, Type};
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (node, syntax) in program.editable() {
@@ -15,101 +18,136 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
             Syntax::Type(ty @ Type::Path(_)) => std::ptr::eq(ty, &*block.self_ty),
             _ => false,
         };
-        if let Some(ty) = program.index.children(node).find(is_self_type) {
-            respell(program, node, program.extent(ty).start, edits);
+        if let Some(ty) = program.index.children(node).find(is_self_type)
+            && let Some(subject) = subject(program, node, program.extent(ty).start)
+        {
+            respell(program, &subject, edits);
         }
     }
 }
 
-fn respell(program: &Program<'_>, block: NodeId, name: usize, edits: &mut Edits) -> Option<()> {
-    let symbol = program.own(name).filter(|&symbol| {
-        matches!(
-            program.role(symbol),
-            Role::Struct | Role::Constructor | Role::Enum
-        )
-    })?;
-    let (spelling, declared) = (
-        program.token(name).name(),
-        &program.resolution.symbols[symbol],
-    );
-    // With generics the name alone would leave their arguments to inference.
-    (program.text(declared.token + 1) != "<" && !matches!(program.text(name + 1), ":" | "<"))
-        .then_some(())?;
-    let is_shorter = program.width(name) < "Self".len();
-    let is_unhidden = program.locals_named(block, &spelling) == 0
-        && !program
-            .index
-            .subtree(block)
-            .skip(1)
-            .any(|inner| matches!(program.syntax(inner), Syntax::Item(_) | Syntax::Opaque));
-    is_unhidden.then_some(())?;
-    let variants = program.resolution.scopes.entries[symbol]
-        .members
-        .map(|members| &program.resolution.scopes.scopes[members].names);
-    let is_variant = |at: usize| {
-        variants.is_some_and(|variants| variants.contains_key(&program.token(at).name()))
-    };
-    for at in name + 1..program.extent(block).end {
-        let is_candidate = if is_shorter {
-            program.text(at) == "Self"
+/// The type after `impl`.
+struct Subject {
+    block: NodeId,
+    symbol: SymbolId,
+    token: usize,
+}
+
+fn subject(program: &Program<'_>, block: NodeId, token: usize) -> Option<Subject> {
+    let symbol = program.own(token)?;
+    let is_plain_type = matches!(
+        program.role(symbol),
+        Role::Struct | Role::Constructor | Role::Enum
+    ) && program.text(token + 1) != ":";
+    // In `impl<T> Stack<T>`, a bare `Stack` would leave `T` to inference.
+    let declared = program.resolution.symbols[symbol].token;
+    let is_generic = program.text(declared + 1) == "<" || program.text(token + 1) == "<";
+    // An item inside a method may hide the name, and has a `Self` of its own or none.
+    let mut inside = program.index.subtree(block).skip(1);
+    let may_be_hidden = program.locals_named(block, &program.token(token).name()) > 0
+        || inside.any(|inner| matches!(program.syntax(inner), Syntax::Item(_) | Syntax::Opaque));
+    (is_plain_type && !is_generic && !may_be_hidden).then_some(Subject {
+        block,
+        symbol,
+        token,
+    })
+}
+
+fn respell(program: &Program<'_>, subject: &Subject, edits: &mut Edits) {
+    let name = subject.token..subject.token + 1;
+    let is_name_shorter = program.width(subject.token) < "Self".len();
+    for at in name.end..program.extent(subject.block).end {
+        let code = if is_name_shorter && program.text(at) == "Self" {
+            Code::copy_of(program, name.clone())
+        } else if !is_name_shorter && can_become_self(program, subject, at) {
+            Code::new("Self")
         } else {
-            program.own(at) == Some(symbol) && program.tree.text_before(at) != ":"
-                || program.own(at) == Some(symbol) && !program.token(at - 2).joined
-        };
-        if !is_candidate {
             continue;
-        }
-        let node = program.node_at(at);
-        let is_path = matches!(
-            program.syntax(node),
-            Syntax::Type(_)
-                | Syntax::Expr(_)
-                | Syntax::Pat(syn::Pat::Path(_) | syn::Pat::Struct(_) | syn::Pat::TupleStruct(_))
-        );
-        // `Self::Item` finds the trait's associated type, which `Name::Item` does not.
-        let is_associated_type = program.tree.reads(at + 1, &[">", ":", ":"])
-            && program.tree.text_before(at) == "<"
-            || program.text(at + 1) == ":"
-                && (matches!(program.syntax(node), Syntax::Type(_))
-                    || program.text(at + 4) == ":"
-                    || (program.text(at + 4) == "{" && !is_variant(at + 3)));
-        let is_receiver_type = program.tree.text_before(at) != ">"
-            && (at - 4..at).any(|before| program.tree.reads(before, &["self", ":"]));
-        let is_in_header = program
-            .index
-            .ancestors(node)
-            .find(|&outer| program.index.nodes[outer].is_item())
-            == Some(block);
-        let is_in_length = program
-            .index
-            .ancestors(node)
-            .skip(1)
-            .take_while(|&outer| outer != block)
-            .any(|outer| {
-                matches!(
-                    program.syntax(outer),
-                    Syntax::Type(Type::Array(_)) | Syntax::Expr(syn::Expr::Repeat(_))
-                )
-            });
-        let is_lone_value = !matches!(program.syntax(node), Syntax::Type(_))
-            && !matches!(program.text(at + 1), ":" | "{")
-            && (declared.role != Role::Constructor || program.items_named(&spelling) > 1);
-        if is_path
-            && program.is_editable(node)
-            && program.extent(node).start == at
-            && !is_associated_type
-            && !is_receiver_type
-            && !is_in_header
-            && !is_in_length
-            && !is_lone_value
-        {
-            let code = if is_shorter {
-                Code::copy_of(program, name..name + 1)
-            } else {
-                Code::new("Self")
-            };
+        };
+        if means_the_same(program, subject, at) {
             edits.offer(program, Edit::replacing(at..at + 1, code));
         }
     }
-    Some(())
+}
+
+fn can_become_self(program: &Program<'_>, subject: &Subject, at: usize) -> bool {
+    let needed = match (
+        program.role(subject.symbol),
+        program.syntax(program.node_at(at)),
+    ) {
+        (_, Syntax::Type(_)) => None,
+        (Role::Enum, _) => Some(versions::VARIANTS_THROUGH_ALIASES),
+        _ => Some(versions::SELF_CONSTRUCTORS),
+    };
+    program.own(at) == Some(subject.symbol)
+        && needed.is_none_or(|minor| program.settings.has_rust(minor))
+}
+
+/// Whether `Self` and the name mean the same at the token `at`.
+fn means_the_same(program: &Program<'_>, subject: &Subject, at: usize) -> bool {
+    let node = program.node_at(at);
+    let is_path = matches!(
+        program.syntax(node),
+        Syntax::Type(_)
+            | Syntax::Expr(_)
+            | Syntax::Pat(Pat::Path(_) | Pat::Struct(_) | Pat::TupleStruct(_))
+    );
+    let holder = program
+        .index
+        .ancestors(node)
+        .find(|&outer| program.index.nodes[outer].is_item());
+    let is_in_header = holder == Some(subject.block);
+    is_path
+        && program.is_editable(node)
+        && program.extent(node).start == at
+        && !is_in_header
+        && !may_lead_to_associated_type(program, subject, at)
+        && !may_be_another_value(program, subject, at)
+        && !receivers::decides_elision(program, node)
+        && !is_in_array(program, subject, node)
+}
+
+/// `Self::Item` finds the trait's associated type, which `Name::Item` does not.
+fn may_lead_to_associated_type(program: &Program<'_>, subject: &Subject, at: usize) -> bool {
+    let all = &program.resolution.scopes;
+    let is_variant = |token: usize| {
+        let members = all.entries[subject.symbol].members;
+        members.is_some_and(|members| {
+            let name = program.token(token).name();
+            all.scopes[members].names.contains_key(&name)
+        })
+    };
+    if program.text(at + 1) != ":" {
+        return program.tree.text_before(at) == "<" && program.tree.reads(at + 1, &[">", ":", ":"]);
+    }
+    matches!(program.syntax(program.node_at(at)), Syntax::Type(_))
+        || program.text(at + 4) == ":"
+        || (program.text(at + 4) == "{" && !is_variant(at + 3))
+}
+
+/// Beside `struct Point { .. }` there may be a `fn Point`, which is no constructor.
+fn may_be_another_value(program: &Program<'_>, subject: &Subject, at: usize) -> bool {
+    let is_value = !matches!(program.syntax(program.node_at(at)), Syntax::Type(_))
+        && !matches!(program.text(at + 1), ":" | "{");
+    let declared = &program.resolution.symbols[subject.symbol];
+    let all = &program.resolution.scopes;
+    let is_declared_here = all.entries[subject.symbol].scope
+        == scoping::scope_of(program, subject.block)
+        && declared.name == program.token(subject.token).name();
+    let is_only_one =
+        is_declared_here || program.items_named(&program.token(subject.token).name()) <= 1;
+    is_value && !(declared.role == Role::Constructor && is_only_one)
+}
+
+/// Where an impl has generics, `[0; Self::SIZE]` is an error.
+fn is_in_array(program: &Program<'_>, subject: &Subject, node: NodeId) -> bool {
+    let around = program.index.ancestors(node).skip(1);
+    around
+        .take_while(|&outer| outer != subject.block)
+        .any(|outer| {
+            matches!(
+                program.syntax(outer),
+                Syntax::Type(Type::Array(_)) | Syntax::Expr(Expr::Repeat(_))
+            )
+        })
 }

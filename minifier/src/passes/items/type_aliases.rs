@@ -1,5 +1,6 @@
 //! Puts the type of a seldom used alias in the place of its name.
 
+use super::receivers;
 use crate::analysis::program::Program;
 use crate::analysis::scoping;
 use crate::edit::{Code, Edit, Edits};
@@ -25,7 +26,8 @@ fn inline(program: &Program<'_>, item: NodeId) -> Option<Edit> {
         .first()
         .filter(|&&symbol| program.is_alone(symbol))?;
     let ty = program.index.last_child(item)?;
-    // Lifetimes, stated or not, take part in elision once they are in the open.
+    // With `type Text = &'static str` written out, `fn f(a: Text, b: &str) -> &str` has two
+    // lifetimes to choose from.
     let is_self_contained = matches!(
         program.syntax(ty),
         Syntax::Type(Type::Path(_) | Type::Tuple(_) | Type::Array(_))
@@ -39,7 +41,8 @@ fn inline(program: &Program<'_>, item: NodeId) -> Option<Edit> {
             let place = program.node_at(occurrence.token);
             let is_whole_type = matches!(program.syntax(place), Syntax::Type(_))
                 && program.extent(place).len() == 1
-                && program.is_editable(place);
+                && program.is_editable(place)
+                && !receivers::decides_elision(program, place);
             (is_whole_type && scoping::can_move(program, ty, place)).then(|| {
                 edit.replace(
                     program.extent(place),

@@ -4,7 +4,9 @@ use crate::analysis::program::Program;
 use crate::analysis::{kinds, scoping, types, values};
 use crate::api::options::Edition;
 use crate::edit::{Code, Edit, Edits};
+use crate::resolve::{Referent, Role};
 use crate::scan::known_macros::{self, MacroInput};
+use crate::scan::{standard_library, versions};
 use crate::syntax::{NodeId, Syntax};
 use crate::text::format::{Argument, Format, Piece};
 use crate::text::literal::{self, Flavor};
@@ -12,10 +14,11 @@ use crate::text::token::Name;
 use syn::Expr;
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
-    for (node, syntax) in program
-        .editable()
-        .filter(|_| !program.survey.imports_unnamed_macros)
-    {
+    // After `#[macro_use] extern crate`, any `println!` may be that crate's.
+    if program.survey.imports_unnamed_macros {
+        return;
+    }
+    for (node, syntax) in program.editable() {
         if matches!(syntax, Syntax::Call(_)) {
             edits.offer_all(program, shorten(program, node));
         }
@@ -40,49 +43,30 @@ fn shorten(program: &Program<'_>, node: NodeId) -> Option<Edit> {
     let mut format = program
         .format_at(token)
         .filter(|_| !kinds::is_const_context(program, node))?;
-    let old_excess = excess(&mut format, |name| {
-        program.captured_by(token).any(|symbol| {
-            program.resolution.symbols[symbol].name == *name
-                && program.pins.reason(symbol).is_none()
-        })
-    });
     let values = number_arguments(program, &mut format, arguments)?;
 
     // Whatever can be named or spelled in the string goes there; the rest is numbered anew.
     let mut kept: Vec<NodeId> = Vec::new();
-    let mut new_excess = old_excess;
+    let mut added_excess = 0;
     for (index, &value) in values.iter().enumerate() {
         let reference = Argument::Position(index);
-        let extent = program.extent(value);
-        let is_name = matches!(program.expr(value), Some(Expr::Path(_)))
-            && extent.len() == 1
-            && !program.text(extent.start).contains('#')
-            && program.token(extent.start).is_name();
-        let uses = format
+        let mut uses: Vec<&mut Argument> = format
             .arguments_mut()
             .filter(|argument| **argument == reference)
-            .count();
-        let width = program.width(extent.start);
-        // A constant is made anew, and would be made and dropped in another order.
-        let keeps_order =
-            !program.survey.implements_drop || types::variable(program, value).is_some();
-        if is_name
-            && keeps_order
-            && uses * width < width + 1 + uses * usize::from(uses > 1)
-            && values[index + 1..]
-                .iter()
-                .all(|&later| !scoping::holds_opaque(program, later))
-        {
-            let name = program.token(extent.start).name();
-            new_excess += (uses * (name.len().saturating_sub(width))) as isize;
-            format
-                .arguments_mut()
-                .filter(|argument| **argument == reference)
-                .for_each(|argument| *argument = Argument::Named(name.clone()));
-        } else if !(uses == 1 && merge_text(program, &mut format, &reference, value, string)) {
+            .collect();
+        let (count, start) = (uses.len(), program.extent(value).start);
+        let width = program.width(start);
+        let is_name_shorter = count * width < width + 1 + count * usize::from(count > 1);
+        if is_name_shorter && can_capture(program, value, &values[index + 1..]) {
+            let name = program.token(start).name();
+            added_excess += (count * name.len().saturating_sub(width)) as isize;
+            uses.iter_mut()
+                .for_each(|argument| **argument = Argument::Named(name.clone()));
+        } else if !(count == 1 && merge_text(program, &mut format, &reference, value, string)) {
             kept.push(value);
         }
     }
+    // Before edition 2021, a lone `panic!("{x}")` prints its braces.
     (!kept.is_empty()
         || !known_macros::formats_by_edition(name)
         || program.settings.is_at_least(Edition::E2021))
@@ -92,8 +76,7 @@ fn shorten(program: &Program<'_>, node: NodeId) -> Option<Edit> {
     });
 
     let spelled = literal::respell(Flavor::Str, &format.value(), program.text(token));
-    let mut edit =
-        Edit::replacing(token..token + 1, Code::new(&spelled)).bonus(new_excess - old_excess);
+    let mut edit = Edit::replacing(token..token + 1, Code::new(&spelled)).bonus(added_excess);
     for (&argument, &value) in arguments.iter().zip(&values) {
         let (whole, value_extent) = (program.extent(argument), program.extent(value));
         if !kept.contains(&value) {
@@ -105,13 +88,39 @@ fn shorten(program: &Program<'_>, node: NodeId) -> Option<Edit> {
     Some(edit)
 }
 
-/// The letters of the names that will shrink to one.
-fn excess(format: &mut Format, shrinks: impl Fn(&Name) -> bool) -> isize {
-    format
-        .names()
-        .filter(|name| shrinks(name))
-        .map(|name| name.len() as isize - 1)
-        .sum()
+/// Whether the argument `value` can be named in the string, and so be evaluated after `later`.
+fn can_capture(program: &Program<'_>, value: NodeId, later: &[NodeId]) -> bool {
+    let extent = program.extent(value);
+    let is_name = matches!(program.expr(value), Some(Expr::Path(_)))
+        && extent.len() == 1
+        && program.token(extent.start).is_name()
+        && !program.text(extent.start).contains('#');
+    is_name
+        && program.settings.has_rust(versions::FORMAT_CAPTURES)
+        && !may_make_noisy_value(program, extent.start)
+        && !later
+            .iter()
+            .any(|&next| scoping::holds_opaque(program, next))
+}
+
+/// A constant or a unit struct is made anew at each use. Once `"{} {}", GUARD, make()` becomes
+/// `"{GUARD} {}", make()`, the two are dropped in the other order.
+fn may_make_noisy_value(program: &Program<'_>, token: usize) -> bool {
+    let is_capitalised = program.text(token).starts_with(char::is_uppercase);
+    match &program.resolution.referents[token] {
+        &Referent::Own(symbol) => match program.role(symbol) {
+            Role::Const => {
+                let mut parts = program
+                    .index
+                    .children(program.resolution.symbols[symbol].node);
+                let ty = parts.find(|&part| matches!(program.syntax(part), Syntax::Type(_)));
+                !ty.is_some_and(|ty| types::drops_quietly(program, ty))
+            }
+            role => matches!(role, Role::Constructor | Role::Variant),
+        },
+        Referent::Foreign(path) if standard_library::is_rooted(path) => false,
+        _ => is_capitalised && program.items_named(program.text(token)) > 0,
+    }
 }
 
 /// Makes every reference to an argument a position, and gives the arguments' values.
