@@ -51,6 +51,10 @@ fn result(case: &Case) -> Outcome<Program> {
         Some(_) if found.source == unchanged.source => {
             return Err(format!("it stays\n  {}", found.source));
         }
+        // These two are about the names themselves.
+        Some(after) if matches!(case.pass.as_str(), "names" | "shorthand") => {
+            after.minify(&after.options(Level::Whitespace))?
+        }
         Some(after) => minify(case, after, false)?,
         None => unchanged,
     };

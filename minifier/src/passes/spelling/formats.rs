@@ -4,14 +4,15 @@ use crate::analysis::program::Program;
 use crate::analysis::{kinds, scoping, types, values};
 use crate::api::options::Edition;
 use crate::edit::{Code, Edit, Edits};
-use crate::resolve::{Referent, Role};
+use crate::resolve::{Referent, Role, SymbolId};
 use crate::scan::known_macros::{self, MacroInput};
 use crate::scan::{standard_library, versions};
+use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::format::{Argument, Format, Piece};
 use crate::text::literal::{self, Flavor};
 use crate::text::token::Name;
-use syn::Expr;
+use syn::{Expr, Item};
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
     // After `#[macro_use] extern crate`, any `println!` may be that crate's.
@@ -116,11 +117,39 @@ fn may_make_noisy_value(program: &Program<'_>, token: usize) -> bool {
                 let ty = parts.find(|&part| matches!(program.syntax(part), Syntax::Type(_)));
                 !ty.is_some_and(|ty| types::drops_quietly(program, ty))
             }
-            role => matches!(role, Role::Constructor | Role::Variant),
+            Role::Constructor => may_implement_drop(program, symbol),
+            Role::Variant => {
+                let all = &program.resolution.scopes;
+                let owner = all.scopes[all.entries[symbol].scope].owner;
+                owner.is_none_or(|owner| may_implement_drop(program, owner))
+            }
+            _ => false,
         },
         Referent::Foreign(path) if standard_library::is_rooted(path) => false,
         _ => is_capitalised && program.items_named(program.text(token)) > 0,
     }
+}
+
+fn may_implement_drop(program: &Program<'_>, ty: SymbolId) -> bool {
+    let is_drop = |name: &syn::Ident| {
+        let token = id(name.span());
+        let foreign = program.foreign(token);
+        program.own(token).is_none()
+            && foreign.is_none_or(|path| path.last().is_some_and(|last| last == "Drop"))
+    };
+    let holder = |token: usize| program.syntax(program.parent(program.node_at(token)));
+    !program.is_only_of_its_class(ty)
+        || program
+            .uses(ty)
+            .iter()
+            .any(|used| match holder(used.token) {
+                Syntax::Item(Item::Impl(block)) => (block.trait_.iter())
+                    .filter_map(|(path, _)| path.segments.last())
+                    .any(|last| is_drop(&last.ident)),
+                // `impl Drop for Alias`.
+                Syntax::Item(Item::Type(_)) => true,
+                _ => false,
+            })
 }
 
 /// Makes every reference to an argument a position, and gives the arguments' values.
