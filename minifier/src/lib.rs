@@ -48,6 +48,13 @@ pub fn minify_path(path: impl AsRef<Path>, options: &Options) -> Result<Minified
     driver::run(&Input::Path(path.as_ref()), options)
 }
 
+/// For a handler of Ctrl-C: ends every process that this library has started, and removes its
+/// temporary folders. From then on, a run that needs either fails with [`Error::Interrupted`].
+/// Only a search of [`Level::Searched`] still gives its best result; this returns whether one will.
+pub fn interrupt() -> bool {
+    process::interrupt()
+}
+
 /// The manifest of the package that `path` belongs to, and then its workspace's if that is another
 /// file. There is none for a file outside any package.
 pub fn manifests(path: impl AsRef<Path>) -> Vec<PathBuf> {

@@ -44,7 +44,8 @@ pub struct Report {
     pub renamed: Vec<Renamed>,
     /// The program's own names that did not change, most costly first.
     pub kept: Vec<Kept>,
-    /// Where the names of `renamed` and `kept` stand in the result, in order.
+    /// Where the names of `renamed` and `kept` stand in the result, in order. It is empty where
+    /// the result has the source's own layout.
     pub name_uses: Vec<NameUse>,
 }
 
@@ -94,6 +95,8 @@ pub struct Kept {
     pub kind: &'static str,
     /// Why it was kept.
     pub reason: &'static str,
+    /// Where the code stands that keeps it, as `file:line:column`, if one place does.
+    pub cause: Option<String>,
     /// Where it is defined, as `file:line:column`.
     pub place: String,
     /// How much smaller the result would be with a one-letter name.

@@ -1,12 +1,12 @@
 //! Keeps the account that becomes the [`Report`].
 
+mod names;
 mod shares;
 
 use crate::api::options::{Options, Unit};
-use crate::api::report::{Kept, Renamed, Report, Saving};
+use crate::api::report::{Report, Saving};
 use crate::bundle::Bundle;
 use crate::passes::rename::Fate;
-use crate::resolve::pin::Reason;
 use crate::text::emit;
 use crate::text::source::Sources;
 use crate::text::token::Token;
@@ -100,49 +100,16 @@ impl Ledger {
             self.report.items = shares::by_item(tokens, self.report.size_after, sources, self.unit);
             self.report.kinds =
                 shares::by_kind(tokens, self.report.size_after, &self.fates, self.unit);
-            self.list_names(sources);
-        }
-        self.report
-    }
-
-    fn list_names(&mut self, sources: &Sources) {
-        for fate in &self.fates {
-            let (name, kind, place) = (
-                fate.name.to_string(),
-                fate.kind,
-                sources.position(fate.origin),
+            names::list(
+                &mut self.report,
+                &self.fates,
+                text,
+                tokens,
+                sources,
+                self.unit,
             );
-            let original = sources.word(fate.origin).to_owned();
-            match fate.kept_for.map(Reason::describe) {
-                Some(reason) => {
-                    let cost = fate.uses
-                        * self
-                            .unit
-                            .measure(name.trim_start_matches('\''))
-                            .saturating_sub(1);
-                    self.report.kept.push(Kept {
-                        name,
-                        kind,
-                        reason,
-                        place,
-                        cost,
-                    });
-                }
-                None => self.report.renamed.push(Renamed {
-                    original,
-                    new: name,
-                    kind,
-                    place,
-                    uses: fate.uses,
-                }),
-            }
         }
         self.report
-            .kept
-            .sort_by_key(|kept| std::cmp::Reverse(kept.cost));
-        self.report
-            .renamed
-            .sort_by_key(|renamed| std::cmp::Reverse(renamed.uses));
     }
 }
 

@@ -54,7 +54,10 @@ fn names(report: &Report, arguments: &Arguments) -> String {
             name.kind.to_owned(),
             grouped(name.cost),
             name.place.clone(),
-            name.reason.to_owned(),
+            match &name.cause {
+                Some(cause) => format!("{}, at {cause}", name.reason),
+                None => name.reason.to_owned(),
+            },
         ]
     });
     let cost = format!("cost in {}", arguments.unit.name());

@@ -58,6 +58,7 @@ fn report(report: &Report, arguments: &Arguments) -> Value {
             "name": name.name,
             "kind": name.kind,
             "reason": name.reason,
+            "cause": name.cause,
             "place": name.place,
             "cost": name.cost,
         })),

@@ -9,6 +9,7 @@ mod json;
 mod metadata;
 mod output;
 mod progress;
+mod signals;
 mod snippet;
 mod stats;
 mod table;
@@ -22,6 +23,7 @@ use input::Input;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    signals::install();
     let mut arguments = Arguments::read();
     let (minified, outcome) = match minify(&mut arguments) {
         Ok((minified, needs_backup)) => {
@@ -52,6 +54,8 @@ fn minify(arguments: &mut Arguments) -> Result<(Minified, bool), Failure> {
     let input = Input::open(arguments.path.as_deref())?;
     let options = arguments.options();
     let result = input.minify(&options);
+    // A rustc that Ctrl-C killed is no error to report.
+    drop(signals::hold());
     progress::clear();
     let minified = result.map_err(|error| Failure::refused(error, &input, &options))?;
     let needs_backup =

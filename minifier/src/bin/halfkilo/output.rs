@@ -1,7 +1,7 @@
 //! Where the result goes.
 
 use crate::failure::Failure;
-use crate::{backup, terminal};
+use crate::{backup, signals, terminal};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -66,6 +66,7 @@ fn replaceable_file(path: &Path) -> io::Result<Option<PathBuf>> {
 
 /// Writes beside the file and renames, so that a failure leaves the old content whole.
 fn replace(file: &Path, text: &str, keeps_old: bool) -> io::Result<()> {
+    let _no_exit = signals::hold();
     // A rename ignores the file's own permissions, so ask first whether it may be written.
     let old = match File::options().write(true).open(file) {
         Ok(old) => Some(old.metadata()?),

@@ -13,7 +13,7 @@ use crate::text::token::{Kind, Token};
 use crate::text::{emit, lexer};
 
 /// The passes that only delete code.
-const DELETING: [&str; 3] = ["tests", "dead-code", "unused-imports"];
+const DELETING: [&str; 4] = ["tests", "dead-code", "prune", "unused-imports"];
 
 /// `options` without the passes that `--readable` leaves out.
 pub(super) fn options(options: &Options) -> Options {

@@ -242,21 +242,23 @@ impl Members {
 
     /// What became of each member. `named` is `distinct` with the final names.
     pub fn fates(&self, distinct: &[Token], named: &[Token]) -> Vec<Fate> {
-        let mut spellings: FxHashMap<&Name, (usize, usize)> = FxHashMap::default();
+        let mut spellings: FxHashMap<&Name, Vec<usize>> = FxHashMap::default();
         distinct
             .iter()
             .enumerate()
             .filter(|(_, token)| token.kind == Kind::Ident)
-            .for_each(|(at, token)| spellings.entry(&token.text).or_insert((at, 0)).1 += 1);
+            .for_each(|(at, token)| spellings.entry(&token.text).or_default().push(at));
         let fate = |class: &Class| {
-            let &(first, uses) = spellings.get(class.distinct.as_ref().unwrap_or(&class.name))?;
-            let uses = uses.min(class.tokens.len());
+            let places = spellings.get(class.distinct.as_ref().unwrap_or(&class.name))?;
+            let uses = places.len().min(class.tokens.len());
             Some(Fate {
                 origin: class.origin,
                 kind: class.sort.describe(),
-                name: named[first].text.clone(),
+                name: named[places[0]].text.clone(),
                 uses,
+                origins: places.iter().map(|&at| named[at].origin).collect(),
                 kept_for: class.distinct.clone().err(),
+                cause: None,
             })
         };
         self.classes.iter().filter_map(fate).collect()

@@ -21,7 +21,7 @@ impl Sort {
 
 /// The fates of the members below -O2, where all keep their names.
 pub(crate) fn kept(program: &Program<'_>) -> Vec<Fate> {
-    let mut counts: FxHashMap<&Name, usize> = FxHashMap::default();
+    let mut spelled: FxHashMap<&Name, Vec<u32>> = FxHashMap::default();
     let is_member = |&(at, token): &(usize, &crate::text::token::Token)| {
         token.kind == Kind::Ident
             && (program.width(at) == token.text.len() || program.shorthand_at(at).is_some())
@@ -31,16 +31,18 @@ pub(crate) fn kept(program: &Program<'_>) -> Vec<Fate> {
         .iter()
         .enumerate()
         .filter(is_member)
-        .for_each(|(_, token)| *counts.entry(&token.text).or_default() += 1);
+        .for_each(|(_, token)| spelled.entry(&token.text).or_default().push(token.origin));
     let fate = |definition: Member| {
         let token = program.token(definition.token);
-        let uses = counts.remove(&token.text)?;
+        let origins = spelled.remove(&token.text)?;
         Some(Fate {
             origin: token.origin,
             kind: definition.sort.describe(),
             name: token.text.clone(),
-            uses,
+            uses: origins.len(),
+            origins,
             kept_for: definition.kept_for.or(Some(Reason::Member)),
+            cause: None,
         })
     };
     definitions(program).into_iter().filter_map(fate).collect()

@@ -22,7 +22,11 @@ pub(crate) struct Fate {
     pub kind: &'static str,
     pub name: Name,
     pub uses: usize,
+    /// The origins of the tokens that spell it, format strings included.
+    pub origins: Vec<u32>,
     pub kept_for: Option<Reason>,
+    /// The origin of the token that makes it keep its name.
+    pub cause: Option<u32>,
 }
 
 /// The renamed tokens, and with `Options::details` the fate of each name.
@@ -32,11 +36,18 @@ pub(crate) fn shorten(program: &Program<'_>, mut tokens: Vec<Token>) -> (Vec<Tok
     let new_names = allocate::allocate(&requests, |name, case| reserved.holds(name, case));
 
     let mut captures: FxHashMap<usize, FxHashMap<&Name, &Name>> = FxHashMap::default();
+    let mut origins: FxHashMap<usize, Vec<u32>> = FxHashMap::default();
     for occurrence in &program.resolution.occurrences {
         let (source, class) = (
             program.table.source(occurrence.token),
             classes[occurrence.symbol],
         );
+        if program.settings.options.details {
+            origins
+                .entry(class)
+                .or_default()
+                .push(tokens[source].origin);
+        }
         if requests[class].kept.is_some() {
             continue;
         }
@@ -79,6 +90,8 @@ pub(crate) fn shorten(program: &Program<'_>, mut tokens: Vec<Token>) -> (Vec<Tok
                 kind: symbols[symbol].role.describe(),
                 name: definition.text.clone(),
                 uses: requests[symbol].uses,
+                origins: origins.remove(&symbol).unwrap_or_default(),
+                cause: None,
                 kept_for: requests[symbol]
                     .kept
                     .as_ref()

@@ -1,7 +1,6 @@
 //! Names the characters that web pages, word processors and input methods put in place of ASCII.
 
 use crate::text::lexer::LexError;
-use unicode_normalization::UnicodeNormalization;
 
 /// Each character, its name, and what was probably meant.
 #[rustfmt::skip]
@@ -79,13 +78,13 @@ fn lookalike(character: char) -> Option<(&'static str, String)> {
     if let Some(&(_, name, meant)) = LOOKALIKES.iter().find(|row| row.0 == character) {
         return Some((name, meant.to_owned()));
     }
-    // Unicode itself maps the other spaces and the full-width forms, such as `；`, to ASCII.
-    let meant: String = std::iter::once(character).nfkc().collect();
-    let name = match character {
-        _ if character.is_ascii() || !meant.is_ascii() => return None,
-        '\u{ff01}'..='\u{ff5e}' => "a full-width character",
-        _ if meant == " " => "a typographic space",
-        _ => "a typographic character",
-    };
-    Some((name, meant))
+    match character {
+        // Such as `；`. They stand in the order of ASCII.
+        '\u{ff01}'..='\u{ff5e}' => {
+            let meant = char::from_u32(character as u32 - 0xff01 + '!' as u32)?;
+            Some(("a full-width character", meant.into()))
+        }
+        '\u{1680}'.. if character.is_whitespace() => Some(("a typographic space", " ".into())),
+        _ => None,
+    }
 }
