@@ -87,3 +87,26 @@ fn a_full_disk_is_an_error() {
         "cannot write standard output",
     );
 }
+
+#[test]
+fn a_pasted_character_is_named_with_what_was_meant() {
+    for (code, column, name, meant) in [
+        ("let\u{a0}a", 4, "no-break space (U+00A0)", "a plain space"),
+        ("f(\u{200b})", 3, "zero-width space (U+200B)", "delete it"),
+        ("f(“hi”)", 3, "curly quote (U+201C)", "`\"` was"),
+        ("f(\"hi”)", 6, "curly quote (U+201D)", "`\"` was"),
+        ("f(‘a’)", 3, "curly quote (U+2018)", "`'` was"),
+        ("f('1’)", 5, "curly quote (U+2019)", "`'` was"),
+        ("a − b", 3, "minus sign (U+2212)", "`-` was"),
+        ("f()；", 4, "full-width character (U+FF1B)", "`;` was"),
+        ("a\u{2005}b", 2, "space (U+2005)", "a plain space"),
+        ("a ☃", 3, "U+2603", "unknown start of token"),
+    ] {
+        let message = halfkilo("", &format!("fn main() {{\n{code}\n}}")).failure(1);
+        for part in [&format!("<stdin>:2:{column}\n"), name, meant] {
+            assert_holds(&message, part);
+        }
+    }
+    let quoted = "fn main(){print!(\"“a\u{a0}b”\")}";
+    assert_eq!(halfkilo("", &format!("{quoted} // ‘c’")).text(), quoted);
+}

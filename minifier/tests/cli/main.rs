@@ -1,10 +1,15 @@
 //! The `halfkilo` command, run as a user would run it.
 
+mod backups;
+#[cfg(unix)]
+mod contest_page;
 mod errors;
 mod flags;
 mod level_2;
+mod metadata;
 #[cfg(unix)]
 mod output_file;
+mod readable;
 mod reports;
 #[cfg(target_os = "linux")]
 mod terminal;

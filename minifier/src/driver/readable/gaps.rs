@@ -169,6 +169,7 @@ impl<'t> Writer<'t> {
         let (before, next) = (tree.text_before(at), tree.text(at));
         let is_operator = |at: usize| tree.text(at) == "=" || tree.reads(at, &["=", ">"]);
         let space = match (before, next) {
+            ("", _) => "\n\n",
             (_, "," | ";" | "." | "?" | ")" | "]") => "",
             (_, "}") if self.opens_module(tree.partner(at)) => "\n",
             (_, "}") => "",
@@ -184,7 +185,7 @@ impl<'t> Writer<'t> {
     /// Writes `space`, or what it takes to keep the tokens as they are.
     fn safe_space(&mut self, at: usize, space: &str) {
         let Some(previous) = at.checked_sub(1).map(|before| &self.tree.tokens[before]) else {
-            return self.space(if space.is_empty() { "\n\n" } else { space });
+            return self.space(space);
         };
         let (minified, offsets) = &self.minified;
         let is_needed = minified[offsets[at - 1]..offsets[at]].len() > previous.text.len();
