@@ -1,0 +1,18 @@
+// The page's elements. Text only ever enters the page as a text node, never as markup.
+
+export function byId<T extends HTMLElement>(id: string, type: new () => T): T {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+export function part(id: string): HTMLElement {
+  return byId(id, HTMLElement);
+}
+
+export function make(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
