@@ -24,6 +24,22 @@ pub(crate) fn shrink(
     ledger: &mut Ledger,
 ) -> Result<Result<Vec<Token>, ParseError>, Error> {
     let mut oracle = Oracle::new(bundle, settings)?;
+    match proven(input, &mut oracle, settings, sources, ledger)? {
+        Ok(result) if settings.options.level == Level::Searched => {
+            let tidy = |tokens, ledger: &mut Ledger| super::finish(tokens, settings, ledger).ok();
+            cases::run(input, result, &oracle, settings, ledger, &tidy).map(Ok)
+        }
+        result => Ok(result),
+    }
+}
+
+fn proven(
+    input: &[Token],
+    oracle: &mut Oracle,
+    settings: &Settings<'_>,
+    sources: &Sources,
+    ledger: &mut Ledger,
+) -> Result<Result<Vec<Token>, ParseError>, Error> {
     let untouched = ledger.clone();
     let prepared =
         match rounds::rewrite(input.to_vec(), settings, Goal::Prepare, ledger, |program| {
@@ -34,8 +50,9 @@ pub(crate) fn shrink(
         };
     settings.announce("checking the input");
     let baseline = oracle.accept(input, &prepared, sources)?;
+    let oracle: &Oracle = oracle;
     let mut run = Run {
-        oracle: &oracle,
+        oracle,
         settings,
         ledger,
     };
@@ -43,8 +60,8 @@ pub(crate) fn shrink(
     // Each step back gives up what the one before could not get past the compiler.
     let before_judging = run.ledger.clone();
     if let Some(baseline) = baseline {
-        let pruned = prune::run(prepared.clone(), &oracle, settings, run.ledger)?;
-        let golfed = golf::run(pruned, &oracle, settings, run.ledger)?;
+        let pruned = prune::run(prepared.clone(), oracle, settings, run.ledger)?;
+        let golfed = golf::run(pruned, oracle, settings, run.ledger)?;
         let baseline = match golfed
             .iter()
             .map(|token| &token.text)
@@ -53,11 +70,8 @@ pub(crate) fn shrink(
             true => baseline,
             false => oracle.baseline(&golfed)?.unwrap_or(baseline),
         };
-        let judged = Judge::new(&oracle, settings, baseline).run(golfed, run.ledger)?;
+        let judged = Judge::new(oracle, settings, baseline).run(golfed, run.ledger)?;
         if let Some(result) = run.with_members(&judged)? {
-            if settings.options.level == Level::Searched {
-                return cases::run(result, &oracle, settings, run.ledger).map(Ok);
-            }
             return Ok(Ok(result));
         }
         if let Some(result) = run.finish(judged)? {

@@ -196,6 +196,10 @@ impl Edit {
         (code.copy(program, next..extent.end), self.bonus)
     }
 
+    pub fn changes(&self) -> &[(Extent, Code)] {
+        &self.changes
+    }
+
     fn only_deletes(&self) -> bool {
         self.changes.iter().all(|(_, code)| code.tokens.is_empty())
     }

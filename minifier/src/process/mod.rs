@@ -3,6 +3,7 @@
 //! Every process and temporary folder is made here, so that [`interrupt`] can find it.
 
 mod child;
+pub(crate) mod limits;
 mod live;
 pub(crate) mod toolchain;
 

@@ -91,16 +91,11 @@ impl Compiler {
             mut command,
         } = self.workbench(source, job.edition)?;
         command
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped())
             .args(["--json=artifacts", "--emit=metadata"])
             .args(job.warn.iter().map(|lint| format!("--force-warn={lint}")))
             .args(job.tests.then_some("--test"))
             .args(job.mir.then(|| format!("--emit=mir={MIR_FILE}")));
-        let child =
-            Child::spawn(&mut command).map_err(|error| toolchain::cannot_run("rustc", &error))?;
-        let mut outcome = listen(&child)?;
+        let mut outcome = finish(&mut command)?;
 
         if job.mir && outcome.succeeded {
             let mir = std::fs::read(folder.path().join(MIR_FILE)).map_err(scratch_error)?;
@@ -128,8 +123,13 @@ impl Compiler {
     }
 }
 
-/// Collects what a rustc says until it has said all that is wanted.
-fn listen(child: &Child) -> Result<Outcome, Error> {
+/// Starts the command of a [`Workbench`], and collects what it says until all that is wanted is said.
+pub(crate) fn finish(command: &mut Command) -> Result<Outcome, Error> {
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
+    let child = Child::spawn(command).map_err(|error| toolchain::cannot_run("rustc", &error))?;
     let mut diagnostics: Vec<Diagnostic> = Vec::new();
     let mut other_output = String::new();
     let (mut mir_announced, mut cut_short) = (false, false);

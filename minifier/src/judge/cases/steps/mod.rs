@@ -1,0 +1,103 @@
+//! The edits that the search tries. A rule need not be right, since the cases decide: it only has
+//! to pass often enough to be worth its trials.
+
+mod drops;
+mod rewrites;
+mod values;
+mod variables;
+
+use crate::analysis::precedence::Shape;
+use crate::analysis::program::Program;
+use crate::edit::{Code, Edit, expression};
+use crate::syntax::NodeId;
+use crate::text::token::Extent;
+use std::hash::{Hash, Hasher};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Odds {
+    Fair,
+    /// Few of its kind pass, so it waits until the fair ones have been tried.
+    Long,
+}
+
+#[derive(Clone)]
+pub(super) struct Step {
+    /// What `--explain` calls it.
+    pub kind: &'static str,
+    pub odds: Odds,
+    pub edit: Edit,
+    /// In bytes, roughly. A step that saves nothing may open the way for one that does.
+    pub saving: isize,
+    /// The same for the same change to the same code, whatever has changed around it.
+    pub key: u64,
+}
+
+/// Every step that can be taken from `program`, in an order that repeats.
+pub(super) fn from(program: &Program<'_>) -> Vec<Step> {
+    let mut steps = Steps {
+        program,
+        list: Vec::new(),
+    };
+    drops::offer(&mut steps);
+    rewrites::offer(&mut steps);
+    values::offer(&mut steps);
+    variables::offer(&mut steps);
+    steps.list
+}
+
+struct Steps<'s, 'p> {
+    program: &'s Program<'p>,
+    list: Vec<Step>,
+}
+
+impl Steps<'_, '_> {
+    fn add(&mut self, kind: &'static str, odds: Odds, edit: Edit) {
+        let source = self.program.source();
+        let mut extents: Vec<&Extent> = edit.changes().iter().map(|(extent, _)| extent).collect();
+        extents.sort_by_key(|extent| (extent.start, extent.end));
+        // A name may be used in a macro's expansion, whose tokens lie past the source's.
+        if extents.windows(2).any(|pair| pair[0].end > pair[1].start)
+            || extents.last().is_none_or(|last| last.end > source.len())
+        {
+            return;
+        }
+        let mut hasher = rustc_hash::FxHasher::default();
+        for (extent, code) in edit.changes() {
+            let old = &source[extent.start.saturating_sub(1)..extent.end];
+            old.iter().for_each(|token| token.origin.hash(&mut hasher));
+            code.tokens()
+                .iter()
+                .for_each(|token| token.text.hash(&mut hasher));
+        }
+        self.list.push(Step {
+            kind,
+            odds,
+            saving: edit.saving(self.program),
+            key: hasher.finish(),
+            edit,
+        });
+    }
+
+    fn delete(&mut self, kind: &'static str, odds: Odds, extent: Extent) {
+        self.add(kind, odds, Edit::deleting(extent));
+    }
+
+    fn write(&mut self, kind: &'static str, odds: Odds, extent: Extent, text: &str) {
+        self.add(kind, odds, Edit::replacing(extent, Code::new(text)));
+    }
+}
+
+/// Puts a copy of the expression `value` in the place of the expression `node`.
+fn substitute(program: &Program<'_>, node: NodeId, value: NodeId) -> Edit {
+    let code = Code::copy_of(program, program.extent(value));
+    expression::replace(program, node, code, Shape::of(program, value))
+}
+
+/// An entry of a list with one of its separators, so that `(a, b)` becomes `(a)` and not `(a,)`.
+fn with_separator(program: &Program<'_>, entry: Extent, separator: &str) -> Extent {
+    if program.tree.text_before(entry.start) == separator {
+        entry.start - 1..entry.end
+    } else {
+        entry.start..entry.end + usize::from(program.text(entry.end) == separator)
+    }
+}
