@@ -160,15 +160,18 @@ fn steer(head: Cell, neck: Cell, width: usize) -> Cell {
         && let Ok(true) = poll(Duration::ZERO)
         && let Ok(Event::Key(key)) = read()
     {
-        target = match key.code {
-            Up => head - width,
-            Down => head + width,
-            Left => head - 1,
-            Right => head + 1,
-            Char('q') | Esc => quit(),
-            Char('c') if key.modifiers == KeyModifiers::CONTROL => quit(),
-            _ => ahead,
-        };
+        // Windows also reports the release of a key.
+        if key.is_press() {
+            target = match key.code {
+                Up => head - width,
+                Down => head + width,
+                Left => head - 1,
+                Right => head + 1,
+                Char('c') if key.modifiers != KeyModifiers::CONTROL => ahead,
+                Char('c' | 'q') | Esc => quit(),
+                _ => ahead,
+            };
+        }
         if target == neck {
             target = ahead;
         }

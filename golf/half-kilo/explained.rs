@@ -12,7 +12,7 @@
 //!   a range: whatever falls below zero comes out huge.
 
 #![allow(deprecated, unused_must_use)]
-#![allow(clippy::bool_comparison, clippy::option_map_unit_fn)]
+#![allow(clippy::option_map_unit_fn)]
 
 use crossterm::event::*;
 use crossterm::terminal::*;
@@ -65,7 +65,13 @@ const SHOW_CURSOR: &str = "?25h";
 // and quits too, and that a few rare chords land on an arrow's letter.
 const TELLTALE_START: usize = 340;
 const TELLTALE_END: usize = 341;
-const TELLTALES: &str = concat!("t", "R", "i", "n", "O");
+const TELLTALES: &str = concat!(
+    "t", // Left
+    "R", // Right
+    "i", // Up
+    "n", // Down
+    "O", // Ctrl-C
+);
 /// Four would do for a key, but the short text of a resize must reach the telltale too.
 const COPIES: usize = 99;
 
@@ -97,12 +103,21 @@ fn main() {
 
         // The snake lives while three things hold:
         //
-        // 1. It has not crossed a side wall. After a step left or right, `column - heading` is
-        //    the column that it came from, and lies outside the window if the step wrapped to
-        //    another row. Steps up and down are exempt: only for them is `heading + 1` above 2.
-        // 2. It has not hit itself. For booleans, `a > b` means `a && !b`. Saves 2.
+        // 1. It has not crossed a side wall. A step through one comes out at the other end of the
+        //    next or the previous row, so each heading has at most one column that it must not
+        //    reach. `(head + 1) % width` numbers the columns 1, 2, 3 and so on, with 0 for the
+        //    last. `heading % LEFT` turns "left" into 0 and leaves the other headings as they are:
+        //
+        //        Heading   `heading % LEFT`    Equals the number of
+        //        right     1                   the first column: it crossed the right wall
+        //        left      0                   the last column: it crossed the left wall
+        //        down      `width`             no column, as all are below `width`
+        //        up        65,536 - `width`    no column either
+        //
+        // 2. It has not hit itself.
         // 3. It is above the floor. This covers the ceiling too, since cells above it are huge.
-        while (head % width - heading < width || heading + 1 > 2) > snake.contains(&head)
+        while (head + 1) % width != heading % LEFT
+            && !snake.contains(&head)
             && head < width * height
         {
             snake.push(head);

@@ -29,6 +29,8 @@ macro_rules! half_kilo_rules {
             its_own_body_ends_the_game
             edges_and_corners_are_playable_and_do_not_scroll
             fills_a_large_window
+            walls_hold_at_widths_around_256
+            the_last_frame_stays_on_the_screen
             ctrl_c_ends_the_game
             other_ctrl_letters_never_turn_it
             survives_resizing
@@ -249,6 +251,41 @@ pub fn fills_a_large_window(snake: &Snake) {
     }
     assert_eq!(round.head(), Cell { x: 259, y: 69 });
     round.expect_end("");
+}
+
+/// Arithmetic on 8 or 16 bits has its accidents here: 256 is no byte, and its square wraps to 0.
+pub fn walls_hold_at_widths_around_256(snake: &Snake) {
+    let run_to_wall = |round: &mut Round, side: Direction| {
+        while round.grid.contains(round.head().neighbour(side)) {
+            round.go(side);
+        }
+    };
+    for width in [255, 256, 257] {
+        // The first lap goes down the last column and up the first, the second the other way.
+        for lap in [
+            &[Up, Right, Down, Left, Up, Right][..],
+            &[Down, Right, Up, Left, Down, Right, Up, Left],
+        ] {
+            let mut round = Round::start(snake, width, 5);
+            for &side in lap {
+                run_to_wall(&mut round, side);
+            }
+            round.expect_end("");
+        }
+    }
+}
+
+/// The player wants to see how it ended.
+pub fn the_last_frame_stays_on_the_screen(snake: &Snake) {
+    for keys in ["", CTRL_C] {
+        let mut round = in_the_open(snake, Right);
+        while keys.is_empty() && round.grid.contains(round.head().neighbour(Right)) {
+            round.expect_step(Right);
+        }
+        let last_frame: String = round.session.text();
+        round.expect_end(keys);
+        assert_eq!(round.session.text(), last_frame);
+    }
 }
 
 pub fn ctrl_c_ends_the_game(snake: &Snake) {

@@ -22,6 +22,7 @@ test_both_forms!("classic":
     steps_every_100_ms_whatever_is_pressed,
     other_keys_and_the_opposite_key_do_nothing,
     two_quick_keys_make_two_turns,
+    key_releases_do_nothing,
     eating_adds_a_segment_and_a_point,
     food_differs_from_run_to_run,
     every_wall_starts_a_new_snake,
@@ -80,6 +81,17 @@ fn two_quick_keys_make_two_turns(executable: &Path) {
     for direction in [Up, Left, Left] {
         game.expect_step(direction);
     }
+}
+
+/// crossterm reports releases on Windows, and on Linux for these sequences of kitty's protocol.
+fn key_releases_do_nothing(executable: &Path) {
+    let (up, q, ctrl_c) = ("\x1b[1;1:3A", "\x1b[113;1:3u", "\x1b[99;5:3u");
+    let mut game = Game::start(executable, SMALL);
+    game.session.press(&[up, q, ctrl_c].concat());
+    game.expect_step(Right);
+    // Nor does one hold up the press behind it.
+    game.session.press(up);
+    game.go(Down);
 }
 
 fn eating_adds_a_segment_and_a_point(executable: &Path) {
