@@ -22,7 +22,9 @@ fn paste_modules(file: &Path, folder: &Path) -> Result<String> {
         match declared_module(line) {
             Some((declaration, name)) => {
                 let inner = folder.join(name);
-                let candidates = [inner.with_extension("rs"), inner.join("mod.rs")];
+                // syn keeps its generated modules in a folder of their own.
+                let generated = folder.join(format!("gen/{name}.rs"));
+                let candidates = [inner.with_extension("rs"), inner.join("mod.rs"), generated];
                 let body = match candidates.iter().find(|file| file.exists()) {
                     Some(file) => paste_modules(file, &inner)?,
                     None => String::new(),

@@ -1,5 +1,6 @@
 //! The published minifiers. Both are libraries, so each gets the smallest possible command.
 
+use crate::measure::{self, Cost};
 use crate::{process, workspace};
 use anyhow::{Context, Result};
 use std::env::consts::EXE_SUFFIX;
@@ -20,7 +21,6 @@ const CALLS: [(&str, &str); 2] = [
 ];
 
 pub struct Peer {
-    pub name: &'static str,
     binary: PathBuf,
 }
 
@@ -53,9 +53,16 @@ impl Peers {
         }
         process::output(process::cargo(&package).args(["build", "--release"]))?;
         Ok(Self(CALLS.map(|(name, _)| Peer {
-            name,
             binary: package.join(format!("target/release/{name}{EXE_SUFFIX}")),
         })))
+    }
+
+    /// The cost of the peer that takes less CPU time.
+    pub fn faster_cost(&self, file: &Path, runs: usize) -> Result<Cost> {
+        (self.0.iter())
+            .filter_map(|peer| measure::best_of(runs, || Ok(peer.command(file))).ok())
+            .min_by(|first, second| first.cpu_seconds.total_cmp(&second.cpu_seconds))
+            .with_context(|| format!("neither peer takes {}", file.display()))
     }
 
     /// The size of the smaller output, whether or not it is correct.
