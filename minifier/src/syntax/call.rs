@@ -2,15 +2,14 @@
 
 use super::budget::{self, Budget, Shortfall};
 use super::build::Builder;
+use super::grammar::Grammar;
 use super::{NodeId, Syntax, depth, stream};
 use crate::scan::known_macros::{self, MacroInput};
 use crate::syntax::macros::scope::Callee;
 use crate::text::lexer;
 use crate::text::token::{Extent, Name};
-use syn::parse::{Parse, ParseStream};
-use syn::punctuated::Punctuated;
+use syn::Expr;
 use syn::visit::Visit;
-use syn::{Expr, Token};
 
 pub(crate) struct Call<'a> {
     pub node: NodeId,
@@ -90,8 +89,6 @@ impl<'a> Call<'a> {
     }
 }
 
-type Parser = fn(ParseStream<'_>) -> syn::Result<Fragment>;
-
 impl<'a> Builder<'a, '_> {
     pub fn call(&mut self, mac: &'a syn::Macro) {
         // The path has no children to speak of, but its tokens are the call's.
@@ -133,8 +130,8 @@ impl<'a> Builder<'a, '_> {
         );
     }
 
-    fn parse(&mut self, extent: Extent, parser: Parser) -> Option<&'a Fragment> {
-        let fragment = stream::parse(&self.table.tree(), extent, parser).ok()?;
+    fn parse(&mut self, extent: Extent, grammar: Grammar) -> Option<&'a Fragment> {
+        let fragment = grammar.parse(&self.table.tree(), extent)?;
         Some(self.arena.alloc(fragment))
     }
 
@@ -154,10 +151,10 @@ impl<'a> Builder<'a, '_> {
             MacroInput::Foreign => return None,
             MacroInput::Inert | MacroInput::Quoted => None,
             MacroInput::Format(_) | MacroInput::Expressions | MacroInput::Literals => {
-                Some(self.parse(extent, expressions)?)
+                Some(self.parse(extent, Grammar::Arguments)?)
             }
-            MacroInput::Elements => Some(self.parse(extent, elements)?),
-            MacroInput::Match => Some(self.parse(extent, match_arguments)?),
+            MacroInput::Elements => Some(self.parse(extent, Grammar::Elements)?),
+            MacroInput::Match => Some(self.parse(extent, Grammar::Match)?),
             MacroInput::Statics => {
                 // The last `;` is optional here, so the items are parsed from a copy that has it.
                 let (start, lacks_semicolon) = (
@@ -170,9 +167,7 @@ impl<'a> Builder<'a, '_> {
                     .filter(|_| lacks_semicolon)
                     .for_each(|semi| self.table.push(semi, open, 0));
                 self.expander.findings.forwarded.push(extent);
-                Some(self.parse(start..self.table.len(), |input| {
-                    many(input).map(Fragment::Items)
-                })?)
+                Some(self.parse(start..self.table.len(), Grammar::Items)?)
             }
         };
         let is_editable =
@@ -193,7 +188,7 @@ impl<'a> Builder<'a, '_> {
         is_textual: bool,
         input: Extent,
     ) -> Option<Meaning<'a>> {
-        let parser = self.expansion_parser();
+        let grammar = self.expansion_grammar();
         let mut expansions = Vec::new();
         let mut added_depth = 0;
         for &definition in &definitions {
@@ -210,7 +205,7 @@ impl<'a> Builder<'a, '_> {
             if self.depth + added_depth > depth::LIMIT {
                 return self.give_up(Budget::MacroDepth);
             }
-            expansions.push(self.parse(extent, parser)?);
+            expansions.push(self.parse(extent, grammar)?);
         }
         self.expander.findings.forwarded.push(input);
         self.index.nodes[self.current].is_conditional = expansions.len() > 1;
@@ -243,69 +238,20 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The place of a call decides what its expansion is.
-    fn expansion_parser(&self) -> Parser {
-        let statements: Parser = |input| syn::Block::parse_within(input).map(Fragment::Stmts);
+    fn expansion_grammar(&self) -> Grammar {
         let parent = self.index.parent(self.current);
-        match self.index.nodes[parent].syntax {
-            Syntax::Stmt(_) => statements,
-            Syntax::Expr(_)
-                if matches!(
-                    self.index.nodes[self.index.parent(parent)].syntax,
-                    Syntax::Stmt(syn::Stmt::Expr(..))
-                ) =>
-            {
-                statements
+        let outer = self.index.nodes[self.index.parent(parent)].syntax;
+        match (self.index.nodes[parent].syntax, outer) {
+            (Syntax::Stmt(_), _) | (Syntax::Expr(_), Syntax::Stmt(syn::Stmt::Expr(..))) => {
+                Grammar::Statements
             }
-            Syntax::Item(_) => |input| many(input).map(Fragment::Items),
-            Syntax::ImplItem(_) => |input| many(input).map(Fragment::ImplItems),
-            Syntax::TraitItem(_) => |input| many(input).map(Fragment::TraitItems),
-            Syntax::ForeignItem(_) => |input| many(input).map(Fragment::ForeignItems),
-            Syntax::Pat(_) => |input| {
-                Ok(Fragment::Pat(Box::new(
-                    syn::Pat::parse_multi_with_leading_vert(input)?,
-                )))
-            },
-            Syntax::Type(_) => |input| input.parse().map(Fragment::Type),
-            _ => |input| {
-                let value = input.parse()?;
-                input.parse::<Option<Token![;]>>()?;
-                Ok(Fragment::Exprs(vec![value]))
-            },
+            (Syntax::Item(_), _) => Grammar::Items,
+            (Syntax::ImplItem(_), _) => Grammar::ImplItems,
+            (Syntax::TraitItem(_), _) => Grammar::TraitItems,
+            (Syntax::ForeignItem(_), _) => Grammar::ForeignItems,
+            (Syntax::Pat(_), _) => Grammar::Pattern,
+            (Syntax::Type(_), _) => Grammar::Type,
+            _ => Grammar::Expression,
         }
     }
-}
-
-fn many<T: Parse>(input: ParseStream<'_>) -> syn::Result<Vec<T>> {
-    std::iter::from_fn(|| (!input.is_empty()).then(|| input.parse())).collect()
-}
-
-fn expressions(input: ParseStream<'_>) -> syn::Result<Fragment> {
-    Ok(Fragment::Exprs(
-        Punctuated::<Expr, Token![,]>::parse_terminated(input)?
-            .into_iter()
-            .collect(),
-    ))
-}
-
-fn elements(input: ParseStream<'_>) -> syn::Result<Fragment> {
-    let mut elements = Vec::new();
-    while !input.is_empty() {
-        elements.push(input.parse()?);
-        if !input.is_empty() && input.parse::<Option<Token![;]>>()?.is_none() {
-            input.parse::<Token![,]>()?;
-        }
-    }
-    Ok(Fragment::Exprs(elements))
-}
-
-fn match_arguments(input: ParseStream<'_>) -> syn::Result<Fragment> {
-    let value = input.parse()?;
-    input.parse::<Token![,]>()?;
-    let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
-    let guard = input
-        .parse::<Option<Token![if]>>()?
-        .map(|_| input.parse())
-        .transpose()?;
-    input.parse::<Option<Token![,]>>()?;
-    Ok(Fragment::Match(Box::new((value, pattern, guard))))
 }

@@ -17,14 +17,20 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub fn new(source: &[Token]) -> Self {
+    pub fn new(source: impl Into<Vec<Token>>) -> Self {
+        let tokens: Vec<Token> = source.into();
         Self {
-            tokens: source.to_vec(),
-            partners: Tree::new(source).into_partners(),
+            partners: Tree::new(&tokens).into_partners(),
+            tokens,
             copies: Vec::new(),
             contexts: vec![(0, 0)],
             unclosed: Vec::new(),
         }
+    }
+
+    pub fn into_source(mut self) -> Vec<Token> {
+        self.tokens.truncate(self.source_len());
+        self.tokens
     }
 
     pub fn tree(&self) -> Tree<'_> {

@@ -12,7 +12,6 @@ use crate::text::token::{Extent, Name, Token, Tree};
 use lookups::Lookups;
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
-use syn::parse::Parse;
 use typed_arena::Arena;
 
 pub(crate) struct Program<'a> {
@@ -42,27 +41,33 @@ pub(crate) fn analyse<R>(
     settings: &Settings<'_>,
     work: impl FnOnce(&Program<'_>) -> R,
 ) -> Result<R, ParseError> {
-    let mut table = Table::new(tokens);
+    analyse_in(&mut Table::new(tokens), settings, work)
+}
+
+/// The same for tokens that are in a table already, which saves a copy of them.
+pub(crate) fn analyse_in<R>(
+    table: &mut Table,
+    settings: &Settings<'_>,
+    work: impl FnOnce(&Program<'_>) -> R,
+) -> Result<R, ParseError> {
+    let length = table.len();
     let survey = Survey::new(&table.tree());
-    let file =
-        stream::parse(&table.tree(), 0..tokens.len(), syn::File::parse).map_err(|error| {
-            ParseError {
-                token: stream::id(error.span()).min(tokens.len().saturating_sub(1)),
-                message: error.to_string(),
-            }
-        })?;
+    let file = stream::parse_file(&table.tree()).map_err(|error| ParseError {
+        token: stream::id(error.span()).min(length.saturating_sub(1)),
+        message: error.to_string(),
+    })?;
     // Each wrong guess at a macro makes one more name opaque, so this ends.
     let mut distrusted: FxHashSet<Name> = FxHashSet::default();
     loop {
         let arena = Arena::new();
-        table.truncate(tokens.len());
-        let index = syntax::index(&file, &mut table, &arena, &survey, &distrusted, settings);
-        let names = resolve::resolve(&file, &index, &table, settings);
+        table.truncate(length);
+        let index = syntax::index(&file, table, &arena, &survey, &distrusted, settings);
+        let names = resolve::resolve(&file, &index, table, settings);
         if !names.wrong_guesses.is_empty() {
             distrusted.extend(names.wrong_guesses);
             continue;
         }
-        let pins = pin::decide(&table, &index, &names, &survey, settings);
+        let pins = pin::decide(table, &index, &names, &survey, settings);
         let mut is_renamable = vec![false; table.len()];
         for occurrence in names
             .occurrences
@@ -74,7 +79,7 @@ pub(crate) fn analyse<R>(
         return Ok(work(&Program {
             settings,
             survey: &survey,
-            table: &table,
+            table,
             tree: table.tree(),
             index: &index,
             resolution: &names,

@@ -3,8 +3,8 @@
 use super::matcher::Uncertain;
 use super::rules::token_tree_end;
 use crate::api::options::Edition;
-use crate::syntax::stream;
 use crate::syntax::table::is_invisible;
+use crate::syntax::{quick, stream};
 use crate::text::token::{Extent, Kind, Tree};
 use proc_macro2::TokenStream;
 use syn::parse::ParseStream;
@@ -64,7 +64,10 @@ pub(crate) fn parse(
         "vis" | "literal" | "block" => one,
         _ if is_alone && (first.kind != Kind::Open || is_invisible(first)) && kind != "item" => one,
         _ if first.is(delimiter) && matches!(kind, "item" | "stmt" | "meta") => one,
-        _ => parsed_end(tree, kind, input, edition)?,
+        _ => match quick_end(tree, kind, input.clone()) {
+            Some(end) => end,
+            None => parsed_end(tree, kind, input, edition)?,
+        },
     };
     Ok(Some((end, Some(delimiter))))
 }
@@ -77,12 +80,18 @@ fn may_begin(
     edition: Option<Edition>,
 ) -> Result<bool, Uncertain> {
     let token = &tree.tokens[at];
-    let operator: String = (at..token_tree_end(tree, at))
-        .take(3)
-        .map(|index| tree.text(index))
-        .take(if token.kind == Kind::Punct { 3 } else { 1 })
-        .collect();
-    let is = |texts: &[&str]| texts.contains(&operator.as_str());
+    let mut characters = [0; 3];
+    let operator: &[u8] = match token.kind {
+        Kind::Punct => {
+            let parts = &tree.tokens[at..token_tree_end(tree, at).min(at + 3)];
+            for (character, part) in characters.iter_mut().zip(parts) {
+                *character = part.text.as_bytes()[0];
+            }
+            &characters[..parts.len()]
+        }
+        _ => token.text.as_bytes(),
+    };
+    let is = |texts: &[&str]| texts.iter().any(|text| text.as_bytes() == operator);
     let starts_path = token.is_name()
         || is(&["self", "Self", "super", "crate", "::", "<", "<<", "$path"])
         || tree.reads(at, &["$", "crate"]);
@@ -148,6 +157,33 @@ fn may_begin(
     })
 }
 
+/// A parser never sees the delimiters of some fragments, so it can stop just inside one.
+fn end_before(tree: &Tree<'_>, input: Extent, next: usize) -> Option<usize> {
+    let end = tree
+        .children(input)
+        .take_while(|&child| child <= next)
+        .last()?;
+    (end..next)
+        .all(|at| is_invisible(&tree.tokens[at]))
+        .then_some(end)
+}
+
+fn quick_end(tree: &Tree<'_>, kind: &str, input: Extent) -> Option<usize> {
+    let ((), next) = quick::parse_start(tree, input.clone(), |parser| match kind {
+        "expr" | "expr_2021" => parser.expr().map(drop),
+        "ty" => parser.ty().map(drop),
+        "item" => parser.item().map(drop),
+        "meta" => parser.meta().map(drop),
+        _ => None,
+    })?;
+    if next == input.end {
+        return Some(next);
+    }
+    // Before anything else, such as the `+` of `A + B`, it may have stopped too soon.
+    let is_over = kind == "item" || matches!(tree.text(next), "," | ";" | "=");
+    is_over.then(|| end_before(tree, input, next))?
+}
+
 /// Has syn parse the fragment. To stay linear, it is shown only as much input as it turns out to
 /// need: up to the first separator, then up to twice as many.
 fn parsed_end(
@@ -175,18 +211,7 @@ fn parsed_end(
         });
         match parsed {
             Ok(None) => return Ok(limit),
-            // syn never saw the delimiters of some fragments, so it can stop just inside one.
-            Ok(Some(next)) => {
-                let end = tree
-                    .children(input.clone())
-                    .take_while(|&child| child <= next)
-                    .last()
-                    .ok_or(Uncertain)?;
-                return (end..next)
-                    .all(|at| is_invisible(&tree.tokens[at]))
-                    .then_some(end)
-                    .ok_or(Uncertain);
-            }
+            Ok(Some(next)) => return end_before(tree, input, next).ok_or(Uncertain),
             Err(_) if limit == input.end => break,
             Err(_) => {}
         }
