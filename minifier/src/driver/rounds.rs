@@ -1,17 +1,22 @@
-//! Runs the rewrites round after round, until they find nothing more or their share of time is up.
+//! Runs the rewrites round after round, until a round finds nothing worth another analysis.
 
 use crate::analysis::program::{self, ParseError, Program};
+use crate::api::options::Level;
 use crate::edit::Edits;
 use crate::ledger::Ledger;
 use crate::passes;
 use crate::syntax::settings::Settings;
+use crate::syntax::table::Table;
 use crate::text::token::Token;
 
-/// Each round parses the whole program. A large one gets fewer, which keeps the time linear; the
-/// first finds nearly all there is.
-const FEWEST: usize = 1;
-const MOST: usize = 60;
-const TOKENS_OVER_ALL_ROUNDS: usize = 400_000;
+/// A round is always done if it saves one byte in this many, however large the program is.
+const WORTHWHILE: usize = 250;
+/// Rounds that save less are done too, until they have read this many tokens. So a short program
+/// loses its last byte, and so does a long one where rustc takes far more time than any round.
+const PATIENCE: usize = 40_000;
+const PATIENCE_WITH_RUSTC: usize = 1_000_000;
+/// Ends the run if two rewrites keep undoing each other.
+const MOST_ROUNDS: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Goal {
@@ -29,25 +34,24 @@ pub(crate) fn rewrite<R>(
     ledger: &mut Ledger,
     finish: impl Fn(&Program<'_>) -> R,
 ) -> Result<R, ParseError> {
+    let mut pace = Pace::new(settings, goal);
     let mut last_good: Option<Vec<Token>> = None;
-    let mut limit = MOST;
-    for round in 0.. {
-        let allowed = (TOKENS_OVER_ALL_ROUNDS / tokens.len().max(1))
-            .clamp(FEWEST, MOST)
-            .min(limit);
-        let step = program::analyse(&tokens, settings, |program| {
-            let left = allowed.saturating_sub(round);
-            let rewritten = (left > 0)
-                .then(|| one_round(program, goal, left <= (allowed / 3).max(2), ledger))
-                .flatten();
-            rewritten.ok_or_else(|| {
+    loop {
+        let mut table = Table::new(tokens);
+        let step = program::analyse_in(&mut table, settings, |program| {
+            last_good = None;
+            pace.next_round(program, ledger).ok_or_else(|| {
                 warn_of_shortfalls(program, ledger);
                 finish(program)
             })
         });
         match (step, last_good.take()) {
             (Ok(Err(result)), _) => return Ok(result),
-            (Ok(Ok(rewritten)), _) => last_good = Some(std::mem::replace(&mut tokens, rewritten)),
+            (Ok(Ok(edits)), _) => {
+                let before = table.into_source();
+                tokens = edits.apply(&before);
+                last_good = Some(before);
+            }
             (Err(error), None) => return Err(error),
             (Err(error), Some(earlier)) => {
                 ledger.warn(format!(
@@ -56,11 +60,10 @@ pub(crate) fn rewrite<R>(
                     error.message
                 ));
                 ledger.record("undone", &earlier);
-                (tokens, limit) = (earlier, 0);
+                (tokens, pace.rounds) = (earlier, MOST_ROUNDS);
             }
         }
     }
-    unreachable!("the rounds are limited")
 }
 
 fn warn_of_shortfalls(program: &Program<'_>, ledger: &mut Ledger) {
@@ -77,30 +80,71 @@ fn warn_of_shortfalls(program: &Program<'_>, ledger: &mut Ledger) {
     }
 }
 
-fn one_round(
-    program: &Program<'_>,
+/// Decides which rewrites a round runs, and whether it is the last.
+struct Pace {
     goal: Goal,
-    is_time_short: bool,
-    ledger: &mut Ledger,
-) -> Option<Vec<Token>> {
-    let tokens = program.source();
-    let mut edits = Edits::new(tokens.len());
-    let mut run = |edits: &mut Edits, is_wanted: &dyn Fn(bool) -> bool| {
-        for rewrite in passes::rewrites()
-            .filter(|rewrite| is_wanted(rewrite.is_late) && program.settings.runs(rewrite.name))
-        {
-            let before = edits.len();
-            edits.begin(rewrite.name);
-            (rewrite.run)(program, edits);
-            if edits.len() > before && ledger.is_detailed() {
-                ledger.record(rewrite.name, &edits.apply(tokens));
-            }
+    rounds: usize,
+    /// The tokens that rounds may still read, whatever they save.
+    patience: usize,
+}
+
+impl Pace {
+    fn new(settings: &Settings<'_>, goal: Goal) -> Self {
+        Self {
+            goal,
+            rounds: 0,
+            patience: match settings.options.level >= Level::Typed {
+                true => PATIENCE_WITH_RUSTC,
+                false => PATIENCE,
+            },
         }
-    };
-    run(&mut edits, &|is_late| !is_late);
-    if goal == Goal::Finish && (edits.is_empty() || is_time_short) {
-        run(&mut edits, &|is_late| is_late);
     }
-    passes::keep_statements(program, &mut edits);
-    (!edits.is_empty()).then(|| edits.apply(tokens))
+
+    /// The edits of the next round, or `None` if the program is to stay as it is.
+    fn next_round(&mut self, program: &Program<'_>, ledger: &mut Ledger) -> Option<Edits> {
+        if self.rounds == MOST_ROUNDS {
+            return None;
+        }
+        // The input is read in any case, and most of it may be dead code.
+        let cost = program.table.len();
+        if self.rounds > 0 {
+            self.patience = self.patience.saturating_sub(cost);
+        }
+        self.rounds += 1;
+
+        let before = ledger.is_detailed().then(|| ledger.clone());
+        let mut edits = Edits::new(program.source().len());
+        run(program, &mut edits, false, ledger);
+        // The late rewrites wait for the others as long as there are rounds to spare.
+        let can_wait = self.patience >= 3 * cost;
+        if self.goal == Goal::Finish && (edits.is_empty() || !can_wait) {
+            run(program, &mut edits, true, ledger);
+        }
+        if edits.is_empty() || (self.patience < cost && !is_worthwhile(program, &edits)) {
+            before.into_iter().for_each(|before| *ledger = before);
+            return None;
+        }
+        passes::keep_statements(program, &mut edits);
+        Some(edits)
+    }
+}
+
+fn is_worthwhile(program: &Program<'_>, edits: &Edits) -> bool {
+    let size: usize = (0..program.source().len())
+        .map(|id| program.width(id))
+        .sum();
+    edits.saving(program) > (size / WORTHWHILE) as isize
+}
+
+fn run(program: &Program<'_>, edits: &mut Edits, is_late: bool, ledger: &mut Ledger) {
+    for rewrite in passes::rewrites()
+        .filter(|rewrite| rewrite.is_late == is_late && program.settings.runs(rewrite.name))
+    {
+        let before = edits.len();
+        edits.begin(rewrite.name);
+        (rewrite.run)(program, edits);
+        if edits.len() > before && ledger.is_detailed() {
+            ledger.record(rewrite.name, &edits.apply(program.source()));
+        }
+    }
 }

@@ -238,6 +238,8 @@ pub(crate) struct Edits {
     claims: Vec<Claim>,
     is_deleted: Vec<bool>,
     changes: Vec<(Extent, Vec<Token>)>,
+    /// The size of all new tokens, less the bonuses.
+    written: isize,
 }
 
 impl Edits {
@@ -247,6 +249,7 @@ impl Edits {
             claims: vec![Claim::Free; length],
             is_deleted: vec![false; length],
             changes: Vec::new(),
+            written: 0,
         }
     }
 
@@ -261,6 +264,12 @@ impl Edits {
 
     pub fn is_empty(&self) -> bool {
         self.changes.is_empty()
+    }
+
+    /// About how many bytes they will save together.
+    pub fn saving(&self, program: &Program<'_>) -> isize {
+        let gone = (0..self.claims.len()).filter(|&id| self.claims[id] >= Claim::Deleted);
+        gone.map(|id| program.width(id)).sum::<usize>() as isize - self.written
     }
 
     /// Whether a token goes with nothing in its place.
@@ -298,7 +307,9 @@ impl Edits {
         } else {
             Claim::Replaced
         };
+        self.written -= edit.bonus;
         for (extent, code) in edit.changes {
+            self.written += code.widths.iter().sum::<usize>() as isize;
             self.claims[extent.clone()].fill(claim);
             self.is_deleted[extent.clone()].fill(code.tokens.is_empty());
             self.changes.push((extent, code.tokens));
