@@ -2,7 +2,8 @@
 
 use super::Problem;
 use super::calls::{Calls, Site, agreed};
-use super::crates::{Configuration, Crate, ROOT};
+use super::configuration::Configuration;
+use super::crates::{Crate, ROOT};
 use super::edits::Edits;
 use super::layout::{Layout, Zone};
 use crate::scan::cfg::{Known, evaluate};
@@ -13,12 +14,16 @@ use std::cell::Cell;
 /// How many levels of `cfg_attr` in `cfg_attr` are unwrapped. Deeper ones are settled in place.
 const ROUNDS: usize = 8;
 
-/// Settles the attributes of one file outside macros, and drops the items that are off.
-pub(super) fn settle_attributes(tokens: &mut Vec<Token>, configuration: &Configuration) {
+const DEBUG_ASSERTIONS: [&str; 3] = ["debug_assert", "debug_assert_eq", "debug_assert_ne"];
+
+/// Settles the attributes of one file outside macros, and drops the items that are off. Says
+/// whether that changed anything.
+pub(super) fn settle_attributes(tokens: &mut Vec<Token>, configuration: &Configuration) -> bool {
     let has_cfg = |token: &Token| token.is_any(&["cfg", "cfg_attr"]);
-    if configuration.features.is_none() || !tokens.iter().any(has_cfg) {
-        return;
+    if !configuration.knows_any() || !tokens.iter().any(has_cfg) {
+        return false;
     }
+    let mut is_edited = false;
     let known = |name: &str, value: Option<&str>| configuration.option(name, value);
     for _ in 0..ROUNDS {
         let layout = Layout::new(tokens);
@@ -34,11 +39,15 @@ pub(super) fn settle_attributes(tokens: &mut Vec<Token>, configuration: &Configu
                 has_unwrapped |= settle_cfg_attr(&layout, open, &known, &mut edits);
             }
         }
-        edits.apply(tokens);
+        for name in (0..tokens.len()).filter(|&at| tokens[at].is("cfg_if")) {
+            has_unwrapped |= super::branches::settle(&layout, name, &known, &mut edits);
+        }
+        is_edited |= edits.apply(tokens);
         if !has_unwrapped {
-            return;
+            break;
         }
     }
+    is_edited
 }
 
 fn settle_cfg(layout: &Layout, open: usize, known: Known<'_>, edits: &mut Edits) {
@@ -103,7 +112,7 @@ pub(super) fn settle_predicates(crates: &mut [Crate], keep_tests: bool) -> Resul
         .collect::<Result<Vec<Edits>, Problem>>()?;
     drop(settler);
     for (edits, edited) in edits.into_iter().zip(crates) {
-        edits.apply(&mut edited.tokens);
+        edited.apply(edits);
     }
     Ok(())
 }
@@ -154,15 +163,37 @@ impl Settler<'_, '_> {
                 if !self.calls.hosts(site).contains(&ROOT) {
                     drop_test(layout, index, &mut edits);
                 }
+            } else if layout.tokens[index].is_any(&DEBUG_ASSERTIONS) {
+                self.settle_assertion(layout, site, &mut edits);
             } else if let Some(open) = layout.macro_call_at(index)
                 && self.forwarders.contains(layout.text(index))
             {
-                for predicate in bare_predicates(layout, open) {
+                for predicate in bare_predicates(layout, open, &self.crates[owner].configuration) {
                     self.settle(layout, site, predicate, &mut edits)?;
                 }
             }
         }
         Ok(edits)
+    }
+
+    /// The condition stays, since it may be all that gives a variable its type.
+    fn settle_assertion(&self, layout: &Layout, site: Site, edits: &mut Edits) {
+        let (index, name) = (site.index, layout.text(site.index));
+        let Some(holds) = (self.crates[site.owner].configuration).option("debug_assertions", None)
+        else {
+            return;
+        };
+        if let (Some(open), Some(start)) = (
+            layout.macro_call_at(index),
+            layout.standard_call_start(index),
+        ) && !layout.defines_macro(name)
+        {
+            edits.replace_token(index, &name["debug_".len()..]);
+            if !holds {
+                edits.insert(start, "if false{");
+                edits.insert(layout.skip(open), "}");
+            }
+        }
     }
 
     fn settle(
@@ -181,7 +212,10 @@ impl Settler<'_, '_> {
                 let configuration = &self.crates[host].configuration;
                 (configuration.option(name, value)).or(is_off.then_some(false))
             }));
-            is_disputed.set(is_disputed.get() || answer.is_none());
+            // An option that nobody sets is off for all, whether or not that is known.
+            let is_set = |&host: &usize| self.crates[host].configuration.sets(name, value);
+            let may_differ = matches!(name, "feature" | "test") || hosts.iter().any(is_set);
+            is_disputed.set(is_disputed.get() || (answer.is_none() && may_differ));
             is_settled.set(is_settled.get() || answer.flatten().is_some());
             answer.flatten()
         };
@@ -229,11 +263,18 @@ fn drop_test(layout: &Layout, attribute: usize, edits: &mut Edits) {
 }
 
 /// The predicates that stand among a macro's arguments.
-fn bare_predicates(layout: &Layout, open: usize) -> Vec<Extent> {
+fn bare_predicates(layout: &Layout, open: usize, configuration: &Configuration) -> Vec<Extent> {
+    let is_known = |at: usize| {
+        let name = layout.text(at);
+        (configuration.set.iter().any(|(set, _)| set == name))
+            || (name == "debug_assertions" && configuration.is_release)
+    };
     let extent = |at: usize| match (layout.text(at), layout.text(at + 1)) {
         ("all" | "any" | "not", "(") => Some(at..layout.skip(at + 1)),
         ("feature", "=") if layout.kind(at + 2) == Some(Kind::Literal) => Some(at..at + 3),
         ("test", "=") if layout.called_macro(open) == Some("cfg_select") => Some(at..at + 1),
+        (_, "=") if is_known(at) && layout.kind(at + 2) == Some(Kind::Literal) => Some(at..at + 3),
+        (_, "=" | "," | ";" | ")" | "]" | "}") if is_known(at) => Some(at..at + 1),
         _ => None,
     };
     // `#![feature = "…"]` is a customary way to pass one.

@@ -1,8 +1,10 @@
 //! One crate on its way into the bundle.
 
+use super::configuration::Configuration;
+use super::edits::Edits;
 use crate::api::options::Edition;
 use crate::text::token::{Name, Token};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// The index of the crate that the others are bundled into.
@@ -19,17 +21,15 @@ pub(super) struct Crate {
     pub configuration: Configuration,
     pub environment: Vec<(String, String)>,
     /// The bundled crates that it depends on, under its names for them.
-    pub dependencies: Vec<(Name, usize)>,
+    pub dependencies: BTreeMap<Name, usize>,
     /// The `cfg` predicate of the platforms that it is limited to.
     pub platform: Option<String>,
-}
-
-/// The `cfg` options that cargo decides for a crate.
-#[derive(Default)]
-pub(super) struct Configuration {
-    /// `None` for a file that belongs to no package.
-    pub features: Option<BTreeSet<String>>,
-    pub is_dependency: bool,
+    /// An earlier crate that has the same name on other platforms.
+    pub alternative_to: Option<usize>,
+    /// The macros of a procedural crate, which has no tokens of its own in the bundle.
+    pub procedural_macros: Option<BTreeSet<Name>>,
+    /// The tokens are no longer those of the root file.
+    pub is_edited: bool,
 }
 
 impl Crate {
@@ -40,17 +40,10 @@ impl Crate {
     }
 
     pub fn dependency(&self, name: &str) -> Option<usize> {
-        let (_, index) = self.dependencies.iter().find(|(known, _)| known == name)?;
-        Some(*index)
+        self.dependencies.get(name).copied()
     }
-}
 
-impl Configuration {
-    pub fn option(&self, name: &str, value: Option<&str>) -> Option<bool> {
-        match (name, value) {
-            ("feature", Some(feature)) => Some(self.features.as_ref()?.contains(feature)),
-            ("test" | "doc" | "doctest" | "docsrs", None) if self.is_dependency => Some(false),
-            _ => None,
-        }
+    pub fn apply(&mut self, edits: Edits) {
+        self.is_edited |= edits.apply(&mut self.tokens);
     }
 }

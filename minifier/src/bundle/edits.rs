@@ -38,10 +38,11 @@ impl Edits {
             .insert(0, (before..before, Replacement::Tokens(tokens)));
     }
 
-    /// Where edits overlap, the one that starts first wins, and then the longer one.
-    pub fn apply(mut self, tokens: &mut Vec<Token>) {
+    /// Where edits overlap, the one that starts first wins, and then the longer one. Says
+    /// whether there were any.
+    pub fn apply(mut self, tokens: &mut Vec<Token>) -> bool {
         if self.0.is_empty() {
-            return;
+            return false;
         }
         self.0
             .sort_by_key(|(extent, _)| (extent.start, !extent.is_empty(), usize::MAX - extent.end));
@@ -67,5 +68,6 @@ impl Edits {
             done = extent.end;
         }
         tokens.extend_from_slice(&old[done..]);
+        true
     }
 }

@@ -6,13 +6,15 @@ use super::edits::Edits;
 use super::layout::{Layout, Zone};
 use super::literals::{byte_string_literal, evaluate, string_literal, variable};
 use super::modules::is_declaration;
+use super::package::files::read_regular;
 use super::{Notes, Problem};
 use crate::api::options::Unit;
-use crate::text::source::{SIZE_LIMIT, read_limited};
-use crate::text::token::Token;
+use crate::text::source::SIZE_LIMIT;
+use crate::text::token::{Kind, Token};
+use std::path::PathBuf;
 
-const FILE_MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
-const PACKAGE_MACROS: [&str; 3] = ["env", "option_env", "module_path"];
+pub(super) const FILE_MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
+pub(super) const PACKAGE_MACROS: [&str; 3] = ["env", "option_env", "module_path"];
 
 /// Whether the token at `index` may ask for another file.
 fn may_need_file(tokens: &[Token], index: usize) -> bool {
@@ -40,8 +42,18 @@ pub(super) fn warn_of_files(tokens: &[Token], notes: &mut Notes) {
     }
 }
 
-/// Gives the size of the files that went in.
-pub(super) fn embed(crates: &mut [Crate], unit: Unit, notes: &mut Notes) -> Result<usize, Problem> {
+/// The files that went in as literals.
+#[derive(Default)]
+pub(super) struct Embedded {
+    pub files: Vec<PathBuf>,
+    pub size: usize,
+}
+
+pub(super) fn embed(
+    crates: &mut [Crate],
+    unit: Unit,
+    notes: &mut Notes,
+) -> Result<Embedded, Problem> {
     let is_wanted = |within: &Crate, at: usize| {
         may_need_file(&within.tokens, at)
             || (!within.name.is_empty() && within.tokens[at].is_any(&PACKAGE_MACROS))
@@ -52,7 +64,7 @@ pub(super) fn embed(crates: &mut [Crate], unit: Unit, notes: &mut Notes) -> Resu
         sites.extend(indices.map(|index| Site { owner, index }));
     }
     if sites.is_empty() {
-        return Ok(0);
+        return Ok(Embedded::default());
     }
     let layouts: Vec<Layout> = crates.iter().map(|it| Layout::new(&it.tokens)).collect();
     let mut embedder = Embedder {
@@ -62,16 +74,18 @@ pub(super) fn embed(crates: &mut [Crate], unit: Unit, notes: &mut Notes) -> Resu
         edits: crates.iter().map(|_| Edits::default()).collect(),
         notes,
         unit,
-        size: 0,
+        embedded: Embedded::default(),
     };
     for site in sites {
         embedder.visit(site)?;
     }
-    let Embedder { edits, size, .. } = embedder;
+    let Embedder {
+        edits, embedded, ..
+    } = embedder;
     for (edits, edited) in edits.into_iter().zip(crates) {
-        edits.apply(&mut edited.tokens);
+        edited.apply(edits);
     }
-    Ok(size)
+    Ok(embedded)
 }
 
 struct Embedder<'a, 't> {
@@ -81,7 +95,7 @@ struct Embedder<'a, 't> {
     edits: Vec<Edits>,
     notes: &'a mut Notes,
     unit: Unit,
-    size: usize,
+    embedded: Embedded,
 }
 
 impl Embedder<'_, '_> {
@@ -92,7 +106,7 @@ impl Embedder<'_, '_> {
         }
         let name = layout.text(index);
         let start = layout.standard_call_start(index);
-        let is_shadowed = layout.definitions.iter().any(|it| it.name == name);
+        let is_shadowed = layout.defines_macro(name);
         let Some(start) = start.filter(|&start| start < index || !is_shadowed) else {
             return Ok(());
         };
@@ -113,7 +127,14 @@ impl Embedder<'_, '_> {
             "module_path" => self.module_path(site, &expansions)?,
             "env" | "option_env" => self.variable(site, &expansions)?,
             _ if self.drop_documentation(site) => Some("\"\"".to_owned()),
-            _ => self.file(site, &expansions)?,
+            _ => {
+                // A large literal is not worth lexing again.
+                if let Some(literal) = self.file(site, &expansions)? {
+                    let token = Token::new(Kind::Literal, literal, layout.origin(start));
+                    self.edits[site.owner].splice(start..layout.skip(open), vec![token]);
+                }
+                None
+            }
         };
         if let Some(value) = value {
             self.edits[site.owner].replace(start..layout.skip(open), value);
@@ -194,7 +215,8 @@ impl Embedder<'_, '_> {
         let real_path = |call: &Site| path(call).map(|it| it.canonicalize().unwrap_or(it));
         agreed(expansions.iter().map(real_path)).ok_or_else(|| self.disagreement(site))?;
         let bytes = match path(&expansions[0]) {
-            Some(path) => read_limited(&path).map_err(|error| error.to_string()),
+            Some(path) => (read_regular(&path).map_err(|error| error.to_string()))
+                .inspect(|_| self.embedded.files.push(path)),
             None => Err(format!("cannot tell which file this `{name}!` names")),
         };
         let may_be_left_out = |call: &Site| self.layouts[call.owner].may_be_left_out(call.index);
@@ -208,8 +230,8 @@ impl Embedder<'_, '_> {
             Err(cause) => return Err(self.problem(site, cause)),
         };
         let text = str::from_utf8(&bytes);
-        self.size += text.map_or(bytes.len(), |text| self.unit.measure(text));
-        if self.size > SIZE_LIMIT {
+        self.embedded.size += text.map_or(bytes.len(), |text| self.unit.measure(text));
+        if self.embedded.size > SIZE_LIMIT {
             let message = format!(
                 "the included files pass the limit of {} MiB",
                 SIZE_LIMIT >> 20

@@ -1,55 +1,70 @@
-//! Loads a package's target and the crates on disk that it uses.
+//! Loads a package's target and the crates that it uses.
 
 use super::build::Build;
-use super::crates::{Configuration, Crate, ROOT};
+use super::configuration::{self, Configuration};
+use super::crates::{Crate, ROOT};
 use super::mentions::Mentions;
-use super::package::build_script::BuildScript;
-use super::package::features::{self, Package};
-use super::package::manifest::Manifest;
+use super::package::build_script::{self, BuildScript};
+use super::package::cargo::{Cargo, ScriptOutput};
+use super::package::config::Config;
+use super::package::files::ManifestFiles;
+use super::package::manifest::{DependencyKind, Manifest};
 use super::package::registry::Registry;
-use super::package::targets::{self, Target, TargetKind};
-use super::{Notes, modules, refuse};
+use super::package::targets::{Target, TargetKind};
+use super::package::{self, Edge, Package, Request, Resolved, lints, profiles};
+use super::platforms::{self, Platforms, Use};
+use super::{Notes, modules, procedural, refuse};
 use crate::api::error::Error;
 use crate::api::options::Options;
+use crate::api::report::Bundled;
+use crate::api::version::RustVersion;
 use crate::text::lexer::snippet;
 use crate::text::source::Sources;
 use crate::text::token::Name;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-/// Lints that stop a build unless they are relaxed, and that working programs run into.
-const DENIED_BY_DEFAULT: [&str; 10] = [
-    "arithmetic_overflow",
-    "bindings_with_variant_name",
-    "dangerous_implicit_autorefs",
-    "invalid_reference_casting",
-    "let_underscore_lock",
-    "long_running_const_eval",
-    "mutable_transmutes",
-    "overflowing_literals",
-    "static_mut_refs",
-    "unconditional_panic",
-];
-
+#[derive(Default)]
 pub(super) struct Gathered {
     pub header: String,
     /// The root first.
     pub crates: Vec<Crate>,
     pub registry_crates: Vec<String>,
     pub build: Build,
+    pub bundled: Vec<Bundled>,
+    pub rust_version: Option<RustVersion>,
+    /// What was read besides sources and manifests.
+    pub files: Vec<PathBuf>,
 }
 
 pub(super) fn gather(
     manifest: Manifest,
     target: &Target,
     options: &Options,
+    files: &mut ManifestFiles,
     sources: &mut Sources,
     notes: &mut Notes,
 ) -> Result<Gathered, Error> {
-    let packages = features::resolve(manifest, target, options.keep_tests)?;
-    let libraries = packages.iter().map(|it| targets::library(&it.manifest));
-    let libraries: Vec<Option<Target>> = libraries.collect::<Result<_, Error>>()?;
+    let config = Config::load(&manifest.file.folder, notes);
+    let mut common = Configuration::new(options)?;
+    let request = request(&manifest, target, options, &mut common);
+    for spec in &config.cfg {
+        common.set.extend(configuration::parse(spec));
+        let sentence =
+            "the output is made for {} of rustflags; an empty RUSTFLAGS leaves that open";
+        notes.list(sentence, format!("`--cfg {spec}`"));
+    }
+    let rust_version = options.rust_version.or(manifest.rust_version());
+    let Resolved { packages, cargo } =
+        package::resolve(manifest, &request, &config, options, files, notes)?;
+    let root = &packages[0].manifest;
     let mut gatherer = Gatherer {
         packages: &packages,
-        libraries: &libraries,
+        cargo,
+        config: &config,
+        common,
+        platforms: Platforms::new(&root.file.folder),
         has_own_library: !target.is_library(),
         options,
         sources,
@@ -57,30 +72,64 @@ pub(super) fn gather(
         mentions: Mentions::default(),
         crates: Vec::new(),
         homes: Vec::new(),
+        libraries: FxHashMap::default(),
+        uses: Vec::new(),
+        linked: FxHashSet::default(),
         scripts: Vec::new(),
     };
-    let header = gatherer.load(0, target)?;
+    let header = gatherer.load(0, target, false)?;
     // One crate's macro can name a dependency of another, so any mention counts.
     while gatherer.load_mentioned()? {}
     gatherer.check_scripts()?;
-    gatherer.limit_to_platforms()?;
+    platforms::limit(&mut gatherer.crates, &gatherer.uses)?;
     let registry = gatherer.registry()?;
-    let Gatherer { crates, notes, .. } = gatherer;
+    let bundled = gatherer.bundled(rust_version);
+    let Gatherer { crates, homes, .. } = gatherer;
+    let manifests: Vec<&Manifest> = homes.iter().map(|&it| &packages[it].manifest).collect();
     let build = Build {
         environment: crates[ROOT].environment.clone(),
+        flags: profiles::check(root, &manifests, &config, notes),
         is_proc_macro: target.kind == TargetKind::ProcMacro,
-        ..registry.build(&packages[0].manifest)
+        ..registry.build(root, options)
     };
-    notes.general.extend(registry.warnings);
+    let scripts = manifests.iter().filter_map(|it| it.build_script());
+    let lockfile = Some(root.lockfile()).filter(|it| it.is_file());
     Ok(Gathered {
         header,
         crates,
         registry_crates: registry.names,
         build,
+        bundled,
+        rust_version,
+        files: scripts.chain(lockfile).chain(config.files).collect(),
     })
 }
 
-/// A crate's way to a library on disk.
+/// Takes `--cfg feature="x"` out of `common`: it is for the root, and turns on what `x` implies.
+fn request(
+    manifest: &Manifest,
+    target: &Target,
+    options: &Options,
+    common: &mut Configuration,
+) -> Request {
+    let is_declared = |feature: &String| {
+        let mut dependencies = manifest.dependencies().into_iter();
+        manifest.content.features.contains_key(feature)
+            || dependencies.any(|it| it.detail.optional && it.key == *feature)
+    };
+    let asked = (common.set).extract_if(.., |(name, value)| {
+        name == "feature" && value.as_ref().is_some_and(is_declared)
+    });
+    let required = target.required_features.iter().cloned();
+    Request {
+        features: required
+            .chain(asked.filter_map(|(_, value)| value))
+            .collect(),
+        with_development: options.keep_tests || target.kind == TargetKind::Development,
+    }
+}
+
+/// A crate's way to a library that can be bundled.
 struct Link<'a> {
     name: Name,
     package: usize,
@@ -90,7 +139,11 @@ struct Link<'a> {
 
 struct Gatherer<'a> {
     packages: &'a [Package],
-    libraries: &'a [Option<Target>],
+    cargo: Option<Cargo>,
+    config: &'a Config,
+    /// What holds for every crate.
+    common: Configuration,
+    platforms: Platforms<'a>,
     has_own_library: bool,
     options: &'a Options,
     sources: &'a mut Sources,
@@ -99,46 +152,47 @@ struct Gatherer<'a> {
     crates: Vec<Crate>,
     /// The package of each crate.
     homes: Vec<usize>,
+    /// The crate of each package whose library is loaded.
+    libraries: FxHashMap<usize, usize>,
+    uses: Vec<Use>,
+    /// Each link that is made, by its crate and its position among that crate's links.
+    linked: FxHashSet<(usize, usize)>,
+    /// The build scripts that were not run.
     scripts: Vec<BuildScript>,
 }
 
 impl<'a> Gatherer<'a> {
-    fn load(&mut self, home: usize, target: &Target) -> Result<String, Error> {
-        let Package {
-            manifest,
-            features,
-            edges,
-        } = &self.packages[home];
-        if !self.homes.contains(&home) {
-            self.scripts.extend(BuildScript::find(manifest, home == 0)?);
+    /// `is_limited` says that the crate is a dependency only on some platforms.
+    fn load(&mut self, home: usize, target: &Target, is_limited: bool) -> Result<String, Error> {
+        let package = &self.packages[home];
+        let mut loaded = self.empty_crate(home, target);
+        let mut header = String::new();
+        if target.kind == TargetKind::ProcMacro && !self.crates.is_empty() {
+            let (mut sources, mut notes) = (Sources::default(), Notes::default());
+            // A source that cannot be read declares no macro, and imports still name them.
+            drop(modules::load(
+                &mut loaded,
+                &target.path,
+                &mut sources,
+                &mut notes,
+            ));
+            let tokens = std::mem::take(&mut loaded.tokens);
+            loaded.procedural_macros = Some(procedural::declared_macros(&tokens));
+        } else {
+            self.apply_script(home, target, &mut loaded)?;
+            // Such a crate, as libc is, holds code for dozens of systems and is here for one.
+            if is_limited && package.is_fetched {
+                self.platforms.tie_to_host(&mut loaded, self.notes)?;
+            }
+            header = modules::load(&mut loaded, &target.path, self.sources, self.notes)?;
         }
-        let mut environment = manifest.environment();
-        environment.push(("CARGO_CRATE_NAME".to_owned(), target.crate_name()));
-        if !target.is_library() {
-            environment.push(("CARGO_BIN_NAME".to_owned(), target.name.clone()));
-        }
-        let chosen_edition = self.options.edition.filter(|_| home == 0);
-        let mut loaded = Crate {
-            name: target.crate_name(),
-            edition: chosen_edition.or(Some(target.edition)),
-            configuration: Configuration {
-                features: Some(features.clone()),
-                is_dependency: !self.crates.is_empty(),
-            },
-            environment,
-            ..Crate::default()
-        };
-        let header = modules::load(&mut loaded, &target.path, self.sources, self.notes)?;
-        for lint in manifest
-            .relaxed_lints()
-            .filter(|it| DENIED_BY_DEFAULT.contains(it))
-        {
+        if let Some(attribute) = lints::attribute(&package.manifest, self.config) {
             let origin = loaded.tokens.first().map_or(0, |token| token.origin);
-            loaded
-                .tokens
-                .splice(..0, snippet(&format!("#![allow({lint})]"), origin));
+            loaded.tokens.splice(..0, snippet(&attribute, origin));
+            loaded.is_edited = true;
         }
-        if !edges.is_empty() || (self.has_own_library && self.libraries[0].is_some()) || home > 0 {
+        let has_own_library = self.has_own_library && package.library.is_some();
+        if !package.edges.is_empty() || has_own_library || home > 0 {
             self.mentions.add(&loaded.tokens);
         }
         self.crates.push(loaded);
@@ -146,9 +200,66 @@ impl<'a> Gatherer<'a> {
         Ok(header)
     }
 
+    fn empty_crate(&self, home: usize, target: &Target) -> Crate {
+        let package = &self.packages[home];
+        let mut environment = package.manifest.environment();
+        environment.push(("CARGO_CRATE_NAME".to_owned(), target.crate_name()));
+        if !target.is_library() {
+            environment.push(("CARGO_BIN_NAME".to_owned(), target.name.clone()));
+        }
+        environment.extend_from_slice(&self.config.environment);
+        let chosen_edition = self.options.edition.filter(|_| home == 0);
+        Crate {
+            name: target.crate_name(),
+            edition: chosen_edition.or(Some(target.edition)),
+            configuration: Configuration {
+                features: Some(package.features.clone()),
+                is_dependency: !self.crates.is_empty(),
+                is_fetched: package.is_fetched,
+                ..self.common.clone()
+            },
+            environment,
+            ..Crate::default()
+        }
+    }
+
+    /// Runs the package's build script if that is allowed, and otherwise reads it.
+    fn apply_script(&mut self, home: usize, target: &Target, of: &mut Crate) -> Result<(), Error> {
+        let manifest = &self.packages[home].manifest;
+        if manifest.build_script().is_none() {
+            return Ok(());
+        }
+        let output: Option<ScriptOutput> = match &mut self.cargo {
+            Some(cargo) => cargo.run_script(manifest, target, home == 0, self.options)?,
+            None => None,
+        };
+        let Some(output) = output else {
+            self.scripts.extend(BuildScript::find(manifest, home == 0)?);
+            return Ok(());
+        };
+        match &output.libraries[..] {
+            [first, ..] if home > 0 => {
+                let name = &manifest.name;
+                return Err(refuse(format!(
+                    "cannot bundle `{name}`: its build script links the library `{first}`"
+                )));
+            }
+            libraries => libraries.iter().for_each(|library| {
+                let sentence = "one file cannot link {}, as the build script does";
+                self.notes.list(sentence, format!("`{library}`"));
+            }),
+        }
+        let options = output.cfg.iter().filter_map(|it| configuration::parse(it));
+        of.configuration.set.extend(options);
+        // The first value of a name counts, and of a script's values the last.
+        of.environment
+            .splice(..0, output.environment.into_iter().rev());
+        Ok(())
+    }
+
     fn links(&self, from: usize) -> Vec<Link<'a>> {
         let link = |package: usize, key: Option<&str>, platform: Option<&'a str>| {
-            let library = self.libraries[package].as_ref()?;
+            let library = self.packages[package].library.as_ref()?;
             let name = key.unwrap_or(&library.name).replace('-', "_").into();
             Some(Link {
                 name,
@@ -157,12 +268,15 @@ impl<'a> Gatherer<'a> {
                 platform,
             })
         };
+        if self.crates[from].procedural_macros.is_some() {
+            return Vec::new();
+        }
         let home = self.homes[from];
         let own = link(0, None, None).filter(|_| from == ROOT && self.has_own_library);
         let declared = self.packages[home].edges.iter().filter_map(|edge| {
             let dependency = &edge.dependency;
             let key = dependency.is_renamed().then_some(&*dependency.key);
-            let is_visible = from == ROOT || !dependency.is_development;
+            let is_visible = from == ROOT || dependency.kind == DependencyKind::Normal;
             link(edge.package?, key, dependency.platform.as_deref()).filter(|_| is_visible)
         });
         own.into_iter().chain(declared).collect()
@@ -171,84 +285,87 @@ impl<'a> Gatherer<'a> {
     /// Says whether it found any crate to load.
     fn load_mentioned(&mut self) -> Result<bool, Error> {
         let count = self.crates.len();
-        for from in 0..count {
-            for link in self.links(from) {
-                let is_linked = self.crates[from].dependency(&link.name).is_some();
-                if is_linked || !self.mentions.contains(&link.name) {
-                    continue;
+        let mut user = 0;
+        while user < self.crates.len() {
+            for (position, link) in self.links(user).into_iter().enumerate() {
+                if self.mentions.contains(&link.name) && self.linked.insert((user, position)) {
+                    self.connect(user, link)?;
                 }
-                if link.library.kind == TargetKind::ProcMacro {
-                    return Err(refuse(format!(
-                        "cannot bundle `{}`: a procedural macro must be a crate of its own",
-                        link.name
-                    )));
-                }
-                let known = (1..self.crates.len()).find(|&it| self.homes[it] == link.package);
-                let index = known.unwrap_or(self.crates.len());
-                if known.is_none() {
-                    self.load(link.package, link.library)?;
-                }
-                self.mentions.explain(&link.name);
-                self.crates[from].dependencies.push((link.name, index));
             }
+            user += 1;
         }
         Ok(self.crates.len() > count)
     }
 
-    fn check_scripts(&mut self) -> Result<(), Error> {
-        for script in &self.scripts {
-            // A macro tests the options of the crate that calls it, so every crate counts.
-            for loaded in &self.crates {
-                script.check(&loaded.tokens)?;
-            }
-            self.notes.general.push(script.warning());
+    fn connect(&mut self, user: usize, link: Link) -> Result<(), Error> {
+        let next = self.crates.len();
+        let used = *self.libraries.entry(link.package).or_insert(next);
+        if used == next {
+            self.load(link.package, link.library, link.platform.is_some())?;
         }
+        self.mentions.explain(&link.name);
+        let first = *self.crates[user]
+            .dependencies
+            .entry(link.name)
+            .or_insert(used);
+        if first != used {
+            self.crates[used.max(first)].alternative_to = Some(used.min(first));
+        }
+        let platform = link.platform.and_then(|it| self.platforms.predicate(it));
+        self.uses.push(Use {
+            user,
+            used,
+            platform,
+        });
         Ok(())
     }
 
-    /// Works out, users first, on which platforms each crate is used at all.
-    fn limit_to_platforms(&mut self) -> Result<(), Error> {
-        let mut waiting: Vec<usize> = (0..self.crates.len()).collect();
-        let mut uses: Vec<Vec<Option<String>>> = vec![Vec::new(); self.crates.len()];
-        while let Some(&first) = waiting.first() {
-            let is_used = |index: usize| {
-                let mut dependencies = waiting.iter().flat_map(|&it| &self.crates[it].dependencies);
-                dependencies.any(|(_, used)| *used == index)
-            };
-            let Some(position) = waiting.iter().position(|&index| !is_used(index)) else {
-                let name = &self.crates[first].name;
-                return Err(refuse(format!(
-                    "the dependencies around `{name}` form a cycle"
-                )));
-            };
-            let from = waiting.remove(position);
-            let limits: Option<Vec<String>> = uses[from].drain(..).collect();
-            let limit =
-                (limits.filter(|_| from != ROOT)).map(|it| format!("any({})", it.join(",")));
-            for link in self.links(from) {
-                let own = link
-                    .platform
-                    .and_then(|it| it.strip_prefix("cfg(")?.strip_suffix(')'));
-                let own = own.filter(|own| crate::text::lexer::lex(own, 0, 0).is_ok());
-                let both: Vec<&str> = own.into_iter().chain(limit.as_deref()).collect();
-                if let Some(used) = self.crates[from].dependency(&link.name) {
-                    uses[used].push((!both.is_empty()).then(|| format!("all({})", both.join(","))));
-                }
-            }
-            self.crates[from].platform = limit;
+    fn check_scripts(&mut self) -> Result<(), Error> {
+        if self.scripts.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        // A macro tests the options of the crate that calls it, so every crate counts.
+        let tested: BTreeSet<Name> = (self.crates.iter())
+            .flat_map(|it| build_script::tested_options(&it.tokens))
+            .filter(|name| !self.common.sets(name, None))
+            .collect();
+        (self.scripts.iter()).try_for_each(|script| script.check(&tested, self.notes))
+    }
+
+    /// The packages whose code is in the bundle.
+    fn loaded_packages(&self) -> impl Iterator<Item = &'a Package> + '_ {
+        let with_code = (self.crates.iter().zip(&self.homes))
+            .filter(|(loaded, _)| loaded.procedural_macros.is_none());
+        with_code.map(|(_, &home)| &self.packages[home])
     }
 
     fn registry(&mut self) -> Result<Registry, Error> {
-        let edges = self
-            .homes
-            .iter()
-            .flat_map(|&home| &self.packages[home].edges);
-        let references = edges.filter(|edge| edge.is_active && edge.package.is_none());
-        Registry::declared(
-            references.map(|edge| &edge.dependency).collect(),
-            &mut self.mentions,
-        )
+        let references: Vec<&Edge> = (self.loaded_packages().flat_map(|it| &it.edges))
+            .filter(|edge| edge.is_active && edge.package.is_none())
+            .collect();
+        Registry::declared(&references, &mut self.mentions, self.notes)
+    }
+
+    fn bundled(&mut self, rust_version: Option<RustVersion>) -> Vec<Bundled> {
+        let mut bundled: Vec<Bundled> = Vec::new();
+        let fetched: Vec<&Package> = self.loaded_packages().filter(|it| it.is_fetched).collect();
+        for Package { manifest, .. } in fetched {
+            let (name, package) = (&manifest.name, manifest.package());
+            if let Some((needed, limit)) = manifest.rust_version().zip(rust_version)
+                && needed > limit
+            {
+                let sentence = format!("Rust {limit} may not compile {{}}");
+                let entry = format!("`{name}` {}, which is for {needed}", package.version());
+                self.notes.list(&sentence, entry);
+            }
+            let in_file = || Some(format!("see {}", package.license_file()?.display()));
+            bundled.push(Bundled {
+                name: name.clone(),
+                version: package.version().to_string(),
+                license: package.license().map(str::to_owned).or_else(in_file),
+            });
+        }
+        bundled.sort_by(|first, second| first.name.cmp(&second.name));
+        bundled
     }
 }

@@ -193,6 +193,24 @@ impl<'t> Layout<'t> {
         (self.tokens[root].is_any(&["std", "core"]) && !is_longer).then_some(start)
     }
 
+    /// The first token of the path whose last segment is at `index`.
+    pub fn path_start(&self, mut index: usize) -> usize {
+        while self.follows_separator(index) {
+            let is_segment = |token: &Token| {
+                (token.is_name() && !token.is("dyn")) || token.is_any(&["self", "super", "crate"])
+            };
+            if !self.tokens[..index - 2].last().is_some_and(is_segment) {
+                return index - 2;
+            }
+            index -= 3;
+        }
+        index - usize::from(self.text_before(index) == "$")
+    }
+
+    pub fn defines_macro(&self, name: &str) -> bool {
+        self.definitions.iter().any(|it| it.name == name)
+    }
+
     /// The macros of this crate that start a path with one of their arguments.
     pub fn path_macros(&self) -> impl Iterator<Item = &Name> {
         let starts_path = |at: usize| {

@@ -1,9 +1,11 @@
 //! Modules, includes and dependencies into one token list. Nothing here parses, so it works at
 //! every level and in every edition.
 
+mod aliases;
+mod branches;
 mod build;
 mod calls;
-
+mod configuration;
 mod configure;
 mod crates;
 mod editions;
@@ -17,9 +19,18 @@ mod link;
 mod literals;
 mod mentions;
 mod modules;
+mod notes;
 mod package;
+mod path_attributes;
+mod platforms;
+mod procedural;
+mod scratch;
+mod single;
+mod wrappers;
 
 pub(crate) use build::Build;
+pub(crate) use package::locate::manifests;
+pub(crate) use scratch::ScratchPackage;
 
 use crate::api::error::Error;
 use crate::api::options::{Edition, Level, Options};
@@ -28,12 +39,17 @@ use crate::api::version::RustVersion;
 use crate::text::source::Sources;
 use crate::text::token::Token;
 use crates::{Crate, ROOT};
+use edits::Edits;
+use embed::Embedded;
 use gather::Gathered;
-use mentions::Mentions;
-use package::Location;
-use package::manifest::Manifest;
-use package::registry::Registry;
+use layout::Layout;
+use notes::Notes;
+use package::files::ManifestFiles;
+use package::locate::{Location, locate};
 use std::path::{Path, PathBuf};
+
+/// A browser has neither files nor cargo. Saying so keeps their code out of the build.
+const HAS_FILES: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 pub(crate) enum Input<'a> {
     Bytes(&'a [u8]),
@@ -48,7 +64,9 @@ pub(crate) struct Bundle {
     pub rust_version: Option<RustVersion>,
     /// The first source, as it stands, means what `tokens` mean: bundling settled nothing.
     pub is_verbatim: bool,
+    /// What was read besides the sources: manifests, settings and embedded files.
     pub files: Vec<PathBuf>,
+    /// The registry and git crates that went in.
     pub bundled: Vec<Bundled>,
     pub is_library: bool,
     /// The registry dependencies, under the names that code uses for them.
@@ -66,129 +84,107 @@ pub(crate) fn bundle(
     sources: &mut Sources,
 ) -> Result<Bundle, Error> {
     let mut notes = Notes::default();
-    let mut bundle = match input {
-        Input::Bytes(bytes) => bundle_text(bytes, options, sources, &mut notes)?,
-        Input::Path(path) => bundle_path(path, options, sources, &mut notes)?,
-    };
-    let placed =
-        (notes.placed.iter()).map(|it| format!("{}: {}", sources.place(it.origin), it.message));
-    bundle.warnings = notes.general.into_iter().chain(placed).collect();
-    Ok(bundle)
-}
-
-fn bundle_text(
-    bytes: &[u8],
-    options: &Options,
-    sources: &mut Sources,
-    notes: &mut Notes,
-) -> Result<Bundle, Error> {
-    let root = sources.add("<stdin>", bytes)?;
-    embed::warn_of_files(&root.tokens, notes);
-    if options.bin.is_some() {
-        notes.general.push(package::BIN_IS_IGNORED.to_owned());
-    }
-    Ok(Bundle {
-        header: root.header,
-        tokens: root.tokens,
-        edition: options.edition,
-        rust_version: options.rust_version,
-        is_verbatim: true,
-        files: Vec::new(),
-        bundled: Vec::new(),
-        is_library: options.lib,
-        registry_crates: Vec::new(),
-        warnings: Vec::new(),
-        build: Build::default(),
-        embedded_size: 0,
-    })
-}
-
-fn bundle_path(
-    path: &Path,
-    options: &Options,
-    sources: &mut Sources,
-    notes: &mut Notes,
-) -> Result<Bundle, Error> {
     let mut is_library = options.lib;
-    let mut gathered = match package::locate(path, options, &mut notes.general)? {
-        Location::Target(manifest, target) => {
-            is_library |= target.is_library();
-            gather::gather(manifest, &target, options, sources, notes)?
+    let mut gathered = match input {
+        Input::Bytes(bytes) => single::gather_text(bytes, options, sources, &mut notes)?,
+        Input::Path(path) if HAS_FILES => {
+            gather_path(path, options, &mut is_library, sources, &mut notes)?
         }
-        Location::Near(manifest) => gather_file(path, Some(&manifest), options, sources, notes)?,
-        Location::Alone => gather_file(path, None, options, sources, notes)?,
+        Input::Path(_) => return Err(refuse("a browser has no files to bundle".to_owned())),
     };
-    let embedded_size = merge(&mut gathered, is_library, options, notes)
-        .map_err(|problem| problem.into_error(sources))?;
-    let root = gathered.crates.swap_remove(ROOT);
+    let mut settle_and_merge = || {
+        if gathered.crates[ROOT].configuration.knows_any() {
+            configure::settle_predicates(&mut gathered.crates, options.keep_tests)?;
+        }
+        match input {
+            Input::Path(_) if HAS_FILES => merge(&mut gathered, is_library, options, &mut notes),
+            _ => Ok(Embedded::default()),
+        }
+    };
+    let embedded = settle_and_merge().map_err(|problem| problem.into_error(sources))?;
+    let is_alone = gathered.crates.len() == 1;
+    let mut root = gathered.crates.swap_remove(ROOT);
+    let is_verbatim = is_alone && !root.is_edited;
+    if options.level >= Level::Typed || options.check {
+        drop_crate_name(&mut root);
+    }
     Ok(Bundle {
         header: gathered.header,
         tokens: root.tokens,
         edition: root.edition,
-        rust_version: options.rust_version,
-        is_verbatim: sources.texts().count() == 1 && embedded_size == 0,
-        files: Vec::new(),
-        bundled: Vec::new(),
+        rust_version: options.rust_version.or(gathered.rust_version),
+        is_verbatim,
+        files: [gathered.files, embedded.files].concat(),
+        bundled: gathered.bundled,
         is_library,
+        warnings: notes.into_warnings(&gathered.registry_crates, sources),
         registry_crates: gathered.registry_crates,
-        warnings: Vec::new(),
         build: gathered.build,
-        embedded_size,
+        embedded_size: embedded.size,
     })
 }
 
-/// Loads a file that is no package's target.
-fn gather_file(
+fn gather_path(
     path: &Path,
-    nearby: Option<&Manifest>,
     options: &Options,
+    is_library: &mut bool,
     sources: &mut Sources,
     notes: &mut Notes,
 ) -> Result<Gathered, Error> {
-    let mut root = Crate {
-        edition: options.edition,
-        ..Crate::default()
+    let files = &mut ManifestFiles::default();
+    let mut gathered = match locate(path, options, files, &mut notes.general)? {
+        Location::Target(manifest, target) => {
+            *is_library |= target.is_library();
+            gather::gather(manifest, &target, options, files, sources, notes)?
+        }
+        Location::Near(manifest) => {
+            single::gather_file(path, Some(manifest), options, files, sources, notes)?
+        }
+        Location::Alone => single::gather_file(path, None, options, files, sources, notes)?,
     };
-    let header = modules::load(&mut root, path, sources, notes)?;
-    let (mut build, mut registry_crates) = (Build::default(), Vec::new());
-    if let Some(manifest) = nearby.filter(|_| options.level >= Level::Typed) {
-        let mut mentions = Mentions::default();
-        mentions.add(&root.tokens);
-        let registry = Registry::borrowed(manifest, &mentions)?;
-        build = registry.build(manifest);
-        registry_crates = registry.names;
-    }
-    Ok(Gathered {
-        header,
-        crates: vec![root],
-        registry_crates,
-        build,
-    })
+    gathered.files.extend(files.paths());
+    Ok(gathered)
 }
 
-/// Leaves the whole program in the root crate, and gives the size of the embedded files.
+/// Leaves the whole program in the root crate.
 fn merge(
     gathered: &mut Gathered,
     is_library: bool,
     options: &Options,
     notes: &mut Notes,
-) -> Result<usize, Problem> {
+) -> Result<Embedded, Problem> {
     let crates = &mut gathered.crates;
-    if crates[ROOT].configuration.features.is_some() {
-        configure::settle_predicates(crates, options.keep_tests)?;
-    }
-    let embedded_size = embed::embed(crates, options.unit, notes)?;
+    procedural::replace(crates)?;
+    let embedded = embed::embed(crates, options.unit, notes)?;
     if crates.len() > 1 {
-        gathered.build.migrations = editions::align(crates)?;
-        if options.level < Level::Typed {
-            let warning = |it: &String| format!("bundled {it}; only -O2 checks that this compiles");
-            notes
-                .general
-                .extend(gathered.build.migrations.iter().map(warning));
+        let moved = editions::align(crates)?.join(", ");
+        if let Some(edition) = crates[ROOT].edition.filter(|_| !moved.is_empty()) {
+            let migration = format!("{moved} into edition {}", edition.year());
+            if options.level < Level::Typed && !options.check {
+                let warning =
+                    format!("bundled {migration}; --check or -O2 shows that this compiles");
+                notes.general.push(warning);
+            }
+            gathered.build.migrations.push(migration);
         }
         link::link(crates, &gathered.registry_crates, is_library, notes)?;
     }
-    Ok(embedded_size)
+    Ok(embedded)
+}
+
+/// rustc is given a name of our own for the crate, and refuses a `#![crate_name]` that differs.
+fn drop_crate_name(root: &mut Crate) {
+    if !root.tokens.iter().any(|token| token.is("crate_name")) {
+        return;
+    }
+    let layout = Layout::new(&root.tokens);
+    let mut edits = Edits::default();
+    for open in layout.inner_attributes(None) {
+        if layout.text(open + 1) == "crate_name" {
+            edits.remove(layout.attribute_extent(open));
+        }
+    }
+    root.apply(edits);
 }
 
 /// Something to say about a token.
@@ -208,19 +204,6 @@ impl Problem {
             message: self.message,
             place: Some(sources.place(self.origin)),
         }
-    }
-}
-
-/// The warnings so far.
-#[derive(Default)]
-struct Notes {
-    general: Vec<String>,
-    placed: Vec<Problem>,
-}
-
-impl Notes {
-    fn warn(&mut self, origin: u32, message: impl Into<String>) {
-        self.placed.push(Problem::new(origin, message));
     }
 }
 

@@ -5,17 +5,24 @@ use super::crates::Crate;
 use super::edits::Edits;
 use super::layout::{Layout, Zone};
 use super::literals::evaluate;
-use super::{Notes, Problem};
-use crate::api::error::Error;
+use super::package::files::{check_is_regular, real_path};
+use super::path_attributes::{PathAttribute, path_attributes};
+use super::wrappers::Wrappers;
+use super::{Notes, Problem, aliases};
+use crate::api::error::{Error, Place};
+use crate::scan::cfg;
 use crate::text::lexer::snippet;
-use crate::text::literal::string_value;
 use crate::text::source::{Loaded, Sources};
 use crate::text::token::{Extent, Kind, Token};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
 /// How deeply files may bring in files.
 const DEPTH_LIMIT: usize = 100;
+
+/// How often a crate's files may be read again, over all of them. Thirty files that each include
+/// the next one twice would be read a billion times.
+const REPEAT_LIMIT: usize = 10_000;
 
 /// Fills in the crate's tokens, and gives the root file's shebang and frontmatter.
 pub(super) fn load(
@@ -30,9 +37,16 @@ pub(super) fn load(
         notes,
         open_files: Vec::new(),
         include_is_shadowed: false,
+        wrappers: Wrappers::default(),
+        known_files: FxHashSet::default(),
+        repeats: 0,
     };
     let root = loader.read(&File::owning_its_folder(path.to_owned()), false)?;
+    let has_children = !loader.known_files.is_empty();
     loading.tokens = root.tokens;
+    if has_children {
+        aliases::spell_out(&mut loading.tokens);
+    }
     Ok(root.header)
 }
 
@@ -57,14 +71,6 @@ impl File {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
-}
-
-/// A `#[path]`, or a `path` in a `cfg_attr`.
-struct PathAttribute {
-    condition: Option<String>,
-    path: String,
-    /// What to take out once it is used.
-    extent: Extent,
 }
 
 /// A file whose declarations are being filled in.
@@ -110,6 +116,9 @@ struct Loader<'a> {
     notes: &'a mut Notes,
     open_files: Vec<PathBuf>,
     include_is_shadowed: bool,
+    wrappers: Wrappers,
+    known_files: FxHashSet<PathBuf>,
+    repeats: usize,
 }
 
 impl Loader<'_> {
@@ -118,13 +127,18 @@ impl Loader<'_> {
         let tokens = &mut loaded.tokens;
         let folder = |first: &Token| (first.origin, folder_of(&file.path).to_owned());
         self.loading.folders.extend(tokens.first().map(folder));
-        settle_attributes(tokens, &self.loading.configuration);
-        if !(0..tokens.len()).any(|at| tokens[at].is("include") || is_declaration(tokens, at)) {
+        self.loading.is_edited |= settle_attributes(tokens, &self.loading.configuration);
+        self.loading.is_edited |= aliases::spell_out(tokens);
+        let has = |word: &str| tokens.iter().any(|token| token.is(word));
+        let needs_files =
+            (0..tokens.len()).any(|at| tokens[at].is("include") || is_declaration(tokens, at));
+        if !needs_files && (self.open_files.is_empty() || !has("macro_rules") || !has("mod")) {
             return Ok(loaded);
         }
         self.open_files.push(real_path(&file.path));
         let layout = Layout::new(tokens);
-        self.include_is_shadowed |= layout.definitions.iter().any(|it| it.name == "include");
+        self.include_is_shadowed |= layout.defines_macro("include");
+        self.wrappers.add(&layout);
         let mut current = Current {
             file,
             layout: &layout,
@@ -132,15 +146,15 @@ impl Loader<'_> {
             inline_folders: FxHashMap::default(),
             edits: Edits::default(),
         };
-        for index in 0..tokens.len() {
-            match (layout.zone(index), layout.text(index)) {
-                (Zone::Code | Zone::Call, "mod") => self.module(&mut current, index)?,
-                (Zone::Code | Zone::Call, "include") => self.include(&mut current, index)?,
-                _ => {}
-            }
-        }
+        let visit = |index: usize| match (layout.zone(index), layout.text(index)) {
+            (Zone::Code | Zone::Call, "mod") => self.module(&mut current, index),
+            (Zone::Code | Zone::Call, "include") => self.include(&mut current, index),
+            _ => Ok(()),
+        };
+        let outcome = (0..tokens.len()).try_for_each(visit);
         self.open_files.pop();
-        current.edits.apply(tokens);
+        outcome?;
+        self.loading.is_edited |= current.edits.apply(tokens);
         Ok(loaded)
     }
 
@@ -150,18 +164,44 @@ impl Loader<'_> {
         index: usize,
         file: &File,
     ) -> Result<Vec<Token>, Error> {
-        let path = file.path.display();
-        let problem = if self.open_files.contains(&real_path(&file.path)) {
+        let (path, real) = (file.path.display(), real_path(&file.path));
+        let is_conditional = current.may_be_left_out(index);
+        let is_open = self.open_files.contains(&real);
+        self.repeats += usize::from(!self.known_files.insert(real));
+        let problem = if is_open {
             format!("{path} brings itself in, so the program has no end")
         } else if self.open_files.len() >= DEPTH_LIMIT {
             format!("files bring in files more than {DEPTH_LIMIT} levels deep")
+        } else if self.repeats > REPEAT_LIMIT {
+            format!("the same files are brought in more than {REPEAT_LIMIT} times, such as {path}")
         } else {
-            match self.read(file, current.may_be_left_out(index)) {
+            match check_is_regular(&file.path).and_then(|()| self.read(file, is_conditional)) {
                 Err(error @ Error::Read { .. }) => error.to_string(),
+                // rustc does not open the file while its cfg is off.
+                Err(error @ (Error::Syntax { .. } | Error::Encoding { .. })) if is_conditional => {
+                    let origin = current.layout.origin(index);
+                    let place = error.place().map_or(path.to_string(), Place::to_string);
+                    let message = format!("{place} ({error}) cannot compile, should its cfg hold");
+                    self.notes.warn(origin, message);
+                    return Ok(snippet("compile_error!{\"invalid source\"}", origin));
+                }
                 other => return Ok(other?.tokens),
             }
         };
         Err(self.refuse(current, index, problem))
+    }
+
+    /// Whether a `cfg` on the module keeps it out of the output, as `cfg(test)` mostly does.
+    fn is_off(&self, layout: &Layout, keyword: usize) -> bool {
+        let configuration = &self.loading.configuration;
+        let known = |name: &str, value: Option<&str>| {
+            let is_dropped = name == "test" && configuration.drops_tests;
+            (configuration.option(name, value)).or(is_dropped.then_some(false))
+        };
+        layout.attributes(keyword).any(|open| {
+            layout.reads(open + 1, &["cfg", "("])
+                && cfg::evaluate(layout, layout.inside(open + 2), &known) == Some(false)
+        })
     }
 
     fn refuse(&self, current: &Current, index: usize, message: impl Into<String>) -> Error {
@@ -207,6 +247,12 @@ impl Loader<'_> {
             let own = attribute.and_then(|attribute| attribute.condition.as_ref());
             let conditions: Vec<&String> = own.into_iter().chain(&exclusions).collect();
             let body = match self.find(current, keyword, attribute)? {
+                // rustc would not parse it, so it may hold anything. It still counts as input.
+                found if self.is_off(layout, keyword) => {
+                    let regular = found.ok().filter(|it| it.path.is_file());
+                    drop(regular.map(|file| self.sources.read(&file.path)));
+                    Vec::new()
+                }
                 Ok(file) => self.read_child(current, keyword, &file)?,
                 Err(_) if attribute.is_none() && !tokens.is_empty() => break,
                 Err(missing) if layout.zone(keyword) == Zone::Call => {
@@ -253,7 +299,21 @@ impl Loader<'_> {
                 false => missing(path.display().to_string()),
             });
         }
-        let children = current.children(keyword).join(&*name);
+        let mut children = current.children(keyword).join(&*name);
+        let subfolders = self
+            .wrappers
+            .subfolders(current.layout, keyword)
+            .into_iter();
+        let moved = subfolders.map(|it| current.children(keyword).join(it).join(&*name));
+        let mut moved =
+            moved.filter(|it| it.with_extension("rs").exists() || it.join("mod.rs").exists());
+        match (moved.next(), moved.next()) {
+            (Some(_), Some(_)) => {
+                let message = format!("cannot tell where the macro puts the module `{name}`");
+                return Err(self.refuse(current, keyword, message));
+            }
+            (only, _) => children = only.unwrap_or(children),
+        }
         let (flat, nested) = (children.with_extension("rs"), children.join("mod.rs"));
         let both = |word: &str| format!("{} {word} {}", flat.display(), nested.display());
         let path = match (flat.exists(), nested.exists()) {
@@ -297,40 +357,6 @@ impl Loader<'_> {
         current.edits.splice(extent, tokens);
         Ok(())
     }
-}
-
-fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-fn path_attributes(layout: &Layout, keyword: usize) -> Vec<PathAttribute> {
-    let path_in = |part: &Extent| match &layout.tokens[part.clone()] {
-        [key, equals, value] if key.is("path") && equals.is("=") => string_value(value),
-        _ => None,
-    };
-    let attribute = |open: usize| {
-        let mut extent = layout.attribute_extent(open);
-        if !layout.reads(open + 1, &["cfg_attr", "("]) {
-            let (condition, path) = (None, path_in(&layout.inside(open))?);
-            return Some(PathAttribute {
-                condition,
-                path,
-                extent,
-            });
-        }
-        let parts = layout.split_at_commas(layout.inside(open + 2));
-        let (part, path) = (parts.iter().skip(1)).find_map(|part| Some((part, path_in(part)?)))?;
-        if parts.len() > 2 {
-            extent = part.start - 1..part.end;
-        }
-        let condition = Some(layout.spell(parts[0].clone()));
-        Some(PathAttribute {
-            condition,
-            path,
-            extent,
-        })
-    };
-    layout.attributes(keyword).filter_map(attribute).collect()
 }
 
 /// What to replace, and by what, to put an included file where its `call` stood.

@@ -29,13 +29,22 @@ pub(crate) fn find_rustc(directory: Option<&Path>) -> Result<PathBuf, Error> {
     })
 }
 
-/// The target that `rustc` builds for by default.
-pub(crate) fn host(rustc: &Path) -> Result<String, Error> {
+/// What `rustc` says of its version, and the target that it builds for by default.
+pub(crate) fn version_and_host(rustc: &Path) -> Result<(String, String), Error> {
     let version = output("rustc", Command::new(rustc).arg("-vV"), None)?;
     let host = version.lines().find_map(|line| line.strip_prefix("host: "));
-    host.map(str::to_owned).ok_or_else(|| Error::Toolchain {
+    let host = host.map(str::to_owned).ok_or_else(|| Error::Toolchain {
         message: "`rustc -vV` names no host".to_owned(),
-    })
+    })?;
+    Ok((version, host))
+}
+
+/// The `cfg` options of a target, or of this machine, one a line.
+pub(crate) fn platform_options(directory: &Path, target: Option<&str>) -> Result<String, Error> {
+    let mut command = Command::new(find_rustc(Some(directory))?);
+    command.arg("--print=cfg");
+    command.args(target.map(|target| format!("--target={target}")));
+    output("rustc", &mut command, None)
 }
 
 /// A cargo that compiles with `rustc`.
@@ -76,7 +85,7 @@ pub(crate) fn output(
     if !output.status.success() {
         let complaint = String::from_utf8_lossy(&output.stderr);
         return Err(Error::Toolchain {
-            message: format!("-O2 needs {name}, which failed:\n{}", complaint.trim_end()),
+            message: format!("{name} failed:\n{}", complaint.trim_end()),
         });
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
@@ -84,10 +93,11 @@ pub(crate) fn output(
 
 pub(crate) fn cannot_run(name: &str, error: &io::Error) -> Error {
     let message = match error.kind() {
-        io::ErrorKind::NotFound => {
-            format!("-O2 needs a Rust toolchain, and {name} was not found; -O1 needs none")
-        }
-        _ => format!("-O2 needs {name}, which cannot be run: {error}"),
+        io::ErrorKind::NotFound => format!(
+            "{name} was not found; -O2, --check and --bundle need a Rust toolchain, \
+             and plain -O1 needs none"
+        ),
+        _ => format!("{name} cannot be run: {error}"),
     };
     Error::Toolchain { message }
 }

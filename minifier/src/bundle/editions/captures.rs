@@ -54,7 +54,7 @@ impl Migration<'_, '_> {
         let (mut lifetimes, types): (Vec<&str>, Vec<&str>) =
             generics.iter().partition(|name| name.starts_with('\''));
         let all = lifetimes.len() + elided;
-        let names_elided = layout.children(bounds.clone()).any(elides);
+        let names_elided = names_elided(layout, bounds.clone(), elides);
         let is_named = |lifetime: &&str| texts(bounds.clone()).any(|text| text == *lifetime);
         if lifetimes.iter().filter(|it| is_named(it)).count() + usize::from(names_elided) >= all {
             return None;
@@ -68,6 +68,28 @@ impl Migration<'_, '_> {
         lifetimes.extend(captures_elided.then_some("'_"));
         Some([lifetimes, types].concat())
     }
+}
+
+/// Whether `bounds` hold an elided lifetime of the function's. In `Fn(&T)` it is the closure's.
+fn names_elided(layout: &Layout, bounds: Extent, elides: impl Fn(usize) -> bool) -> bool {
+    let mut at = bounds.start;
+    while at < bounds.end && !elides(at) {
+        let takes_parameters = matches!(layout.text(at), "fn" | "Fn" | "FnMut" | "FnOnce");
+        at += 1;
+        if takes_parameters && layout.text(at) == "(" {
+            at = layout.skip(at);
+            if layout.reads(at, &["-", ">"]) {
+                let ends =
+                    |&at: &usize| layout.closes_angle(at) || matches!(layout.text(at), "+" | ",");
+                let limit = bounds.end.min(layout.contents(layout.parent(at)).end);
+                at = layout
+                    .type_children(at + 2..limit)
+                    .find(ends)
+                    .unwrap_or(limit);
+            }
+        }
+    }
+    at < bounds.end
 }
 
 /// The bounds after the `impl` at `keyword`.

@@ -27,7 +27,7 @@ struct Migration<'a, 't> {
     edits: Edits,
 }
 
-/// Gives a description of each crate that changed edition.
+/// Gives the name and old edition of each crate that changed edition.
 pub(super) fn align(crates: &mut [Crate]) -> Result<Vec<String>, Problem> {
     let mut migrations: Vec<String> = Vec::new();
     let root_edition = crates[ROOT].edition;
@@ -46,17 +46,15 @@ pub(super) fn align(crates: &mut [Crate]) -> Result<Vec<String>, Problem> {
             to,
             edits: Edits::default(),
         };
-        let subject = format!(
-            "`{}` (edition {}) into edition {}",
-            moved.name,
-            from.year(),
-            to.year()
-        );
+        let subject = format!("`{}` (edition {})", moved.name, from.year());
         if from != to && !layout.tokens.is_empty() {
             migration.run().map_err(|(index, cause)| {
                 Problem::new(
                     layout.origin(index),
-                    format!("cannot bundle {subject}: {cause}"),
+                    format!(
+                        "cannot bundle {subject} into edition {}: {cause}",
+                        to.year()
+                    ),
                 )
             })?;
             migrations.push(subject);
@@ -64,7 +62,7 @@ pub(super) fn align(crates: &mut [Crate]) -> Result<Vec<String>, Problem> {
         all_edits.push(migration.edits);
     }
     for (edits, edited) in all_edits.into_iter().zip(crates) {
-        edits.apply(&mut edited.tokens);
+        edited.apply(edits);
     }
     Ok(migrations)
 }

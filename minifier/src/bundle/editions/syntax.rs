@@ -93,7 +93,7 @@ impl Migration<'_, '_> {
         });
         for (index, token) in layout.tokens.iter().enumerate() {
             let name = token.text.as_str();
-            let start = path_start(layout, index);
+            let start = layout.path_start(index);
             let is_trait = match name {
                 "Error" if start < index => {
                     layout.text(index.wrapping_sub(3)) == "error" && !types.contains(name)
@@ -192,7 +192,7 @@ impl Migration<'_, '_> {
                         && layout.text(index.wrapping_sub(3)) == "env"
                         && !in_unsafe_block(index) =>
                 {
-                    self.edits.insert(path_start(layout, index), "(unsafe{");
+                    self.edits.insert(layout.path_start(index), "(unsafe{");
                     self.edits.insert(layout.skip(index + 1), "})");
                 }
                 _ => {}
@@ -259,20 +259,6 @@ fn starts_bound(layout: &Layout, index: usize) -> bool {
             || token.kind == Kind::Lifetime
             || token.is_any(&["for", "self", "super", "crate", "?", "$"])
     }) || (layout.text(index) == "(" && layout.is_separator(index + 1))
-}
-
-/// The first token of the path whose last segment is at `index`.
-fn path_start(layout: &Layout, mut index: usize) -> usize {
-    while layout.follows_separator(index) {
-        let is_segment = |token: &Token| {
-            (token.is_name() && !token.is("dyn")) || token.is_any(&["self", "super", "crate"])
-        };
-        if !layout.tokens[..index - 2].last().is_some_and(is_segment) {
-            return index - 2;
-        }
-        index -= 3;
-    }
-    index - usize::from(layout.text_before(index) == "$")
 }
 
 /// Whether the path from `start` to `last` stands where a trait can only be a type.

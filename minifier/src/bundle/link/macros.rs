@@ -57,9 +57,6 @@ impl Linker<'_, '_> {
         if owner != ROOT {
             self.rewrite_definitions(owner, out)?;
         }
-        let preludes: Vec<Exports> = (0..self.layouts.len())
-            .map(|it| self.macro_prelude(it))
-            .collect();
         let bare_calls = (0..layout.tokens.len()).filter(|&index| {
             layout.macro_call_at(index).is_some()
                 && layout.is_live(index)
@@ -67,7 +64,7 @@ impl Linker<'_, '_> {
         });
         for index in bare_calls.chain(self.macro_inputs.callbacks(layout)) {
             let site = Site { owner, index };
-            if let Some(new) = self.new_call(site, &scopes, &preludes) {
+            if let Some(new) = self.new_call(site, &scopes) {
                 let new = self.fit_into_input(site, new, out)?;
                 out.edits.replace_token(index, new);
             }
@@ -186,7 +183,7 @@ impl Linker<'_, '_> {
     }
 
     /// What a call by a bare name becomes.
-    fn new_call(&self, site: Site, scopes: &TextualScopes, preludes: &[Exports]) -> Option<String> {
+    fn new_call(&self, site: Site, scopes: &TextualScopes) -> Option<String> {
         let (layout, outline) = (&self.layouts[site.owner], &self.outlines[site.owner]);
         let name = layout.tokens[site.index].name();
         let own = self.exports[site.owner].get(&name);
@@ -212,20 +209,20 @@ impl Linker<'_, '_> {
                 .filter(|_| is_export)
                 .map(|new| self.path_from(site, new));
         }
-        if !preludes.iter().any(|prelude| prelude.contains_key(&name)) {
+        if !self.macro_prelude_names.contains(&name) {
             return None;
         }
         let is_imported = scopes_around(layout, site.index)
             .flat_map(|scope| outline.bindings(scope, &name))
             .any(|binding| matches!(binding.meaning, Meaning::Import { .. }));
         let mut hosts = self.calls.hosts(site).into_iter();
-        let path = hosts.find_map(|host| preludes[host].get(&name));
+        let path = hosts.find_map(|host| self.macro_preludes[host].get(&name));
         path.filter(|_| !is_imported)
             .map(|path| self.path_from(site, path))
     }
 
     /// The paths of the macros that `#[macro_use] extern crate` brings in from bundled crates.
-    fn macro_prelude(&self, owner: usize) -> Exports {
+    pub(super) fn macro_prelude(&self, owner: usize) -> Exports {
         let layout = &self.layouts[owner];
         let mut prelude = Exports::new();
         for item in &self.outlines[owner].extern_crates {

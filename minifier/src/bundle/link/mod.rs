@@ -44,6 +44,12 @@ struct Linker<'a, 't> {
     modules: Vec<String>,
     preludes: Vec<FxHashMap<Name, Reach>>,
     exports: Vec<Exports>,
+    /// The macros that each crate has through `#[macro_use] extern crate`.
+    macro_preludes: Vec<Exports>,
+    /// The names in any crate's outline, in any prelude and in any macro prelude.
+    bound_names: FxHashSet<Name>,
+    prelude_names: FxHashSet<Name>,
+    macro_prelude_names: FxHashSet<Name>,
 }
 
 /// What linking one crate changes.
@@ -82,7 +88,8 @@ pub(super) fn link(
         additions.push(out);
     }
     additions[ROOT].root_attributes.extend(linker.limits());
-    let mut tokens = crates.iter().flat_map(|it| &it.tokens);
+    let own = crates.iter().filter(|it| !it.configuration.is_fetched);
+    let mut tokens = own.flat_map(|it| &it.tokens);
     if let Some(token) = tokens.find(|it| it.is_any(&["type_name", "type_name_of_val"])) {
         let message = "`type_name` now shows the types of a bundled crate as those of a module";
         notes.warn(token.origin, message);
@@ -102,7 +109,7 @@ fn assemble(crates: &mut [Crate], modules: &[String], mut additions: Vec<Additio
     let hoisted = attributes.chain(items).map(String::as_str);
     let hoisted: String = hoisted.filter(|code| seen.insert(code)).collect();
     let mut front: Vec<Token> = snippet(&hoisted, first_origin(&crates[ROOT]));
-    let public: Vec<usize> = (additions.iter_mut())
+    let public: FxHashSet<usize> = (additions.iter_mut())
         .flat_map(|it| it.public_modules.drain(..))
         .collect();
     let mut root_edits = std::mem::take(&mut additions[ROOT].edits);
@@ -110,7 +117,8 @@ fn assemble(crates: &mut [Crate], modules: &[String], mut additions: Vec<Additio
         let bundled = &mut crates[owner];
         let origin = first_origin(bundled);
         let condition = bundled.platform.as_ref().map(|it| format!("#[cfg({it})]"));
-        let visibility = if public.contains(&owner) { "pub " } else { "" };
+        let is_public = public.contains(&bundled.alternative_to.unwrap_or(owner));
+        let visibility = if is_public { "pub " } else { "" };
         let head = format!(
             "{}{visibility}mod {}{{",
             condition.unwrap_or_default(),
@@ -159,36 +167,55 @@ impl<'a, 't> Linker<'a, 't> {
             modules: Vec::new(),
             preludes: Vec::new(),
             exports: Vec::new(),
+            macro_preludes: Vec::new(),
+            bound_names: FxHashSet::default(),
+            prelude_names: FxHashSet::default(),
+            macro_prelude_names: FxHashSet::default(),
         };
+        linker.bound_names = (linker.outlines.iter().flat_map(|it| &it.names))
+            .cloned()
+            .collect();
         linker.modules = linker.name_modules();
         linker.preludes = (0..crates.len()).map(|it| linker.prelude(it)).collect();
+        linker.prelude_names = (linker.preludes.iter().flat_map(|it| it.keys()))
+            .cloned()
+            .collect();
         linker.exports = linker.name_exports();
+        linker.macro_preludes = (0..crates.len())
+            .map(|it| linker.macro_prelude(it))
+            .collect();
+        let macro_names = linker.macro_preludes.iter().flat_map(Exports::keys);
+        linker.macro_prelude_names = macro_names.cloned().collect();
         linker
     }
 
     /// Each module has the name that its crate is known by, unless that means anything else too.
     fn name_modules(&self) -> Vec<String> {
+        let mut meanings: FxHashMap<&str, FxHashSet<usize>> = FxHashMap::default();
+        let mut known_as: Vec<Option<&Name>> = vec![None; self.crates.len()];
+        for (name, &bundled) in self.crates.iter().flat_map(|it| &it.dependencies) {
+            meanings.entry(name).or_default().insert(bundled);
+            known_as[bundled].get_or_insert(name);
+        }
+        let mut taken: FxHashSet<String> = self.registry_crates.iter().cloned().collect();
+        taken.extend(["std", "core", "alloc", "test", "proc_macro"].map(str::to_owned));
         let mut modules = vec![String::new()];
-        for bundled in 1..self.crates.len() {
-            let links = || self.crates.iter().flat_map(|it| &it.dependencies);
-            let (name, _) = links()
-                .find(|(_, it)| *it == bundled)
-                .expect("a crate is loaded for a use");
-            let mut name = name.to_string();
-            let is_taken = |name: &String| {
-                ["std", "core", "alloc", "test", "proc_macro"].contains(&name.as_str())
+        for (bundled, known_as) in known_as.into_iter().enumerate().skip(1) {
+            if let Some(first) = self.crates[bundled].alternative_to {
+                modules.push(modules[first].clone());
+                continue;
+            }
+            let mut name = known_as.map_or(self.crates[bundled].name.clone(), Name::to_string);
+            let is_taken = |name: &str| {
+                taken.contains(name)
                     || !snippet(name, 0).iter().all(Token::is_name)
-                    || modules.contains(name)
-                    || self.registry_crates.contains(name)
-                    || self
-                        .outlines
-                        .iter()
-                        .any(|it| it.names.contains(name.as_str()))
-                    || links().any(|(other, it)| other == name && *it != bundled)
+                    || self.bound_names.contains(name)
+                    || (meanings.get(name)).is_some_and(|all| all.iter().any(|&it| it != bundled))
             };
             while is_taken(&name) {
                 name.push('_');
             }
+            taken.insert(name.clone());
             modules.push(name);
         }
         modules

@@ -283,11 +283,7 @@ impl Linker<'_, '_> {
 
     /// The path to what `name` is among the crates in reach, unless the name will still do.
     fn prelude_path(&self, site: Site, name: &Name) -> Option<String> {
-        if !self
-            .preludes
-            .iter()
-            .any(|prelude| prelude.contains_key(name))
-        {
+        if !self.prelude_names.contains(name) {
             return None;
         }
         let mut hosts = self.calls.hosts(site).into_iter();

@@ -21,7 +21,7 @@ enum Found {
 impl Linker<'_, '_> {
     pub(super) fn is_shadowed(&self, site: Site, name: &Name) -> bool {
         let is_bound = |scope: Enclosure| self.outlines[site.owner].binds(scope, name);
-        let is_contested = self.outlines.iter().any(|it| it.names.contains(name))
+        let is_contested = self.bound_names.contains(name)
             || scopes_around(&self.layouts[site.owner], site.index).any(is_bound);
         // An import does not see itself.
         let import = self.outlines[site.owner].import_around(site.index);

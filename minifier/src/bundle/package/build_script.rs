@@ -1,17 +1,15 @@
-//! Whether a package can do without its build script, which a single file does not have.
+//! Whether a package can do without its build script, where that may not be run.
 
-use super::manifest::{Manifest, entries};
+use super::manifest::{DependencyKind, Manifest};
 use crate::api::error::Error;
+use crate::bundle::configuration::is_built_in;
+use crate::bundle::crates::Crate;
 use crate::bundle::layout::{Layout, Zone};
-use crate::bundle::refuse;
-use crate::text::source::read_limited;
-use crate::text::token::{Kind, Token};
+use crate::bundle::{Notes, modules, refuse};
+use crate::text::source::Sources;
+use crate::text::token::{Kind, Name, Token};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
-use toml::Value;
-
-/// The words of a `cfg` predicate that rustc or cargo gives a meaning, besides `target_…`.
-const BUILT_IN: &str = "all any not true false feature test doc doctest docsrs debug_assertions \
-    overflow_checks panic proc_macro unix windows miri clippy rustfmt";
 
 pub(in crate::bundle) struct BuildScript {
     package: String,
@@ -29,17 +27,19 @@ enum SetOption {
 impl BuildScript {
     /// Finds the package's script, and refuses one that shapes the code by other means than `cfg`.
     pub fn find(manifest: &Manifest, is_root: bool) -> Result<Option<Self>, Error> {
-        let path = match manifest.field("build") {
-            Some(Value::String(path)) => manifest.folder.join(path),
-            Some(Value::Boolean(false)) => return Ok(None),
-            _ => manifest.folder.join("build.rs"),
-        };
-        if !path.is_file() {
+        let Some(path) = manifest.build_script() else {
             return Ok(None);
-        }
-        let text = read_limited(&path)?;
-        let text = String::from_utf8_lossy(&text);
-        let has_helpers = entries(manifest.table.get("build-dependencies")).count() > 0;
+        };
+        // A script that cannot be read to its end may do anything, as one with helpers may.
+        let mut sources = Sources::default();
+        let mut script = Crate {
+            environment: manifest.environment(),
+            ..Crate::default()
+        };
+        let loaded = modules::load(&mut script, &path, &mut sources, &mut Notes::default());
+        let text: String = sources.texts().collect();
+        let has_helpers = loaded.is_err()
+            || (manifest.dependencies().iter()).any(|it| it.kind == DependencyKind::Build);
         let mut options: Vec<SetOption> = (text.split("rustc-cfg").skip(1))
             .map(SetOption::read)
             .collect();
@@ -64,37 +64,21 @@ impl BuildScript {
     }
 
     /// Refuses code that tests an option which the script may set.
-    pub fn check(&self, tokens: &[Token]) -> Result<(), Error> {
-        if self.options.is_empty() {
-            return Ok(());
+    pub fn check(&self, tested: &BTreeSet<Name>, notes: &mut Notes) -> Result<(), Error> {
+        let is_set = |name: &&Name| self.options.iter().any(|it| it.may_be(name));
+        if let Some(name) = tested.iter().find(is_set) {
+            return Err(self.refusal(&format!("may set `cfg({name})`, which the code tests")));
         }
-        let layout = Layout::new(tokens);
-        let tested = (0..tokens.len()).filter(|&at| is_in_predicate(&layout, at));
-        let takes_predicates = tested.clone().any(|at| layout.text(at) == "$");
-        let given =
-            (0..tokens.len()).filter(|&at| takes_predicates && layout.zone(at) != Zone::Code);
-        let is_set = |name: &str| self.options.iter().any(|it| it.may_be(name));
-        let name = (tested.chain(given))
-            .filter(|&at| tokens[at].kind == Kind::Ident)
-            .map(|at| tokens[at].name())
-            .find(|name| is_set(name));
-        match name {
-            Some(name) => {
-                Err(self.refusal(&format!("may set `cfg({name})`, which the code tests")))
-            }
-            None => Ok(()),
-        }
-    }
-
-    pub fn warning(&self) -> String {
-        let path = self.path.display();
-        format!("the output does without the build script {path}")
+        let path = self.path.display().to_string();
+        notes.list("the output does without the build script {}", path);
+        Ok(())
     }
 
     fn refusal(&self, effect: &str) -> Error {
         let (name, path) = (&self.package, self.path.display());
         refuse(format!(
-            "cannot bundle `{name}`: its build script {path} {effect}"
+            "cannot bundle `{name}`: its build script {path} {effect}; \
+             --bundle and --bundle-all run build scripts"
         ))
     }
 }
@@ -113,13 +97,23 @@ impl SetOption {
     }
 
     fn may_be(&self, name: &str) -> bool {
-        let is_built_in =
-            || name.starts_with("target_") || BUILT_IN.split(' ').any(|it| it == name);
         match self {
             Self::Named(own) => own == name,
-            Self::StartingWith(start) => name.starts_with(start) && !is_built_in(),
+            Self::StartingWith(start) => name.starts_with(start) && !is_built_in(name),
         }
     }
+}
+
+/// The words that may stand in the `cfg` predicates of `tokens`.
+pub(in crate::bundle) fn tested_options(tokens: &[Token]) -> Vec<Name> {
+    let layout = Layout::new(tokens);
+    let tested = (0..tokens.len()).filter(|&at| is_in_predicate(&layout, at));
+    let takes_predicates = tested.clone().any(|at| layout.text(at) == "$");
+    let given = (0..tokens.len()).filter(|&at| takes_predicates && layout.zone(at) != Zone::Code);
+    (tested.chain(given))
+        .filter(|&at| tokens[at].kind == Kind::Ident)
+        .map(|at| tokens[at].name())
+        .collect()
 }
 
 fn is_in_predicate(layout: &Layout, index: usize) -> bool {

@@ -1,43 +1,28 @@
-//! Which path dependencies and features cargo would turn on.
+//! The path dependencies and features of a plain package, from its manifests alone.
 
-use super::manifest::{Dependency, Manifest, entries, find, strings};
-use super::targets::{Target, TargetKind};
+use super::files::{ManifestFiles, real_path};
+use super::manifest::{DependencyKind, Manifest};
+use super::{Edge, Package, Request};
 use crate::api::error::Error;
-use std::collections::BTreeSet;
+use rustc_hash::FxHashMap;
+use std::path::PathBuf;
 
-/// A package that is read from disk.
-pub(in crate::bundle) struct Package {
-    pub manifest: Manifest,
-    pub features: BTreeSet<String>,
-    pub edges: Vec<Edge>,
-}
-
-pub(in crate::bundle) struct Edge {
-    pub dependency: Dependency,
-    pub is_active: bool,
-    /// The index of the package of an active path dependency.
-    pub package: Option<usize>,
-}
-
-/// The package of `target`, first, and all that it reaches by path.
-pub(in crate::bundle) fn resolve(
+/// The package of `manifest`, first, and all that it reaches by path on any platform.
+pub(super) fn resolve(
     manifest: Manifest,
-    target: &Target,
-    keep_tests: bool,
+    request: &Request,
+    files: &mut ManifestFiles,
 ) -> Result<Vec<Package>, Error> {
     let mut resolver = Resolver::default();
-    resolver.add(
-        manifest,
-        keep_tests || target.kind == TargetKind::Development,
-    );
+    resolver.add(manifest, request.with_development);
     resolver.request(0, "default");
-    for feature in &target.required_features {
+    for feature in &request.features {
         resolver.request(0, feature);
     }
     while let Some(step) = resolver.steps.pop() {
         match step {
             Step::Feature(package, feature) => resolver.enable(package, &feature),
-            Step::Activate(package, edge) => resolver.activate(package, edge)?,
+            Step::Activate(package, edge) => resolver.activate(package, edge, files)?,
         }
     }
     Ok(resolver.packages)
@@ -51,54 +36,51 @@ enum Step {
 #[derive(Default)]
 struct Resolver {
     packages: Vec<Package>,
+    by_folder: FxHashMap<PathBuf, usize>,
     steps: Vec<Step>,
 }
 
 impl Resolver {
     fn add(&mut self, manifest: Manifest, with_development: bool) -> usize {
-        let package = self.packages.len();
-        let mut edges: Vec<Edge> = Vec::new();
-        for dependency in manifest.dependencies(with_development) {
-            if !dependency.is_optional() {
-                self.steps.push(Step::Activate(package, edges.len()));
+        let index = self.packages.len();
+        self.by_folder.insert(real_path(&manifest.folder), index);
+        let package = Package::new(manifest, with_development);
+        for (position, edge) in package.edges.iter().enumerate() {
+            if !edge.dependency.detail.optional {
+                self.steps.push(Step::Activate(index, position));
             }
-            edges.push(Edge {
-                dependency,
-                is_active: false,
-                package: None,
-            });
         }
-        self.packages.push(Package {
-            manifest,
-            features: BTreeSet::new(),
-            edges,
-        });
-        package
+        self.packages.push(package);
+        index
     }
 
     fn request(&mut self, package: usize, feature: &str) {
         self.steps.push(Step::Feature(package, feature.to_owned()));
     }
 
-    fn activate(&mut self, package: usize, position: usize) -> Result<(), Error> {
+    fn activate(
+        &mut self,
+        package: usize,
+        position: usize,
+        files: &mut ManifestFiles,
+    ) -> Result<(), Error> {
         let edge = &mut self.packages[package].edges[position];
-        if std::mem::replace(&mut edge.is_active, true) {
+        if edge.dependency.kind == DependencyKind::Build
+            || std::mem::replace(&mut edge.is_active, true)
+        {
             return Ok(());
         }
         let dependency = edge.dependency.clone();
         let Some(folder) = &dependency.folder else {
             return Ok(());
         };
-        let real_folder = folder.canonicalize().ok();
-        let known = (self.packages.iter())
-            .position(|known| Some(&known.manifest.real_folder) == real_folder.as_ref());
-        let reached = match known {
-            Some(known) => known,
-            None => self.add(Manifest::read(folder)?, false),
+        let reached = match self.by_folder.get(&real_path(folder)) {
+            Some(&known) => known,
+            None => self.add(Manifest::read(folder, files)?, false),
         };
         self.packages[package].edges[position].package = Some(reached);
-        let default = dependency.has_default_features().then_some("default");
-        for feature in dependency.features().chain(default) {
+        let default = dependency.detail.default_features.then_some("default");
+        for feature in (dependency.detail.features.iter().map(String::as_str)).chain(default) {
             self.request(reached, feature);
         }
         Ok(())
@@ -112,11 +94,11 @@ impl Resolver {
             return self.enable_in_dependency(index, key, feature);
         }
         let package = &mut self.packages[index];
-        let listed = find(&package.manifest.table, &["features", feature]);
+        let listed = package.manifest.content.features.get(feature);
         let is_implicit = listed.is_none() && has_implicit_feature(package, feature);
         if (listed.is_some() || is_implicit) && package.features.insert(feature.to_owned()) {
-            let implied = strings(listed).map(|it| Step::Feature(index, it.to_owned()));
-            self.steps.extend(implied);
+            let implied = listed.into_iter().flatten();
+            (self.steps).extend(implied.map(|it| Step::Feature(index, it.clone())));
             if is_implicit {
                 self.activate_key(index, feature);
             }
@@ -129,9 +111,9 @@ impl Resolver {
         let mut is_optional = false;
         for edge in &mut package.edges {
             if edge.dependency.key == weak_key.unwrap_or(key) {
-                is_optional |= edge.dependency.is_optional();
+                is_optional |= edge.dependency.detail.optional;
                 // An edge that becomes active later passes the feature on then.
-                edge.dependency.add_feature(feature);
+                edge.dependency.add_features(&[feature.to_owned()]);
                 let request = |reached: usize| Step::Feature(reached, feature.to_owned());
                 self.steps.extend(edge.package.map(request));
             }
@@ -153,9 +135,7 @@ impl Resolver {
 
 /// An optional dependency is a feature too, unless some feature names it with `dep:`.
 fn has_implicit_feature(package: &Package, key: &str) -> bool {
-    let mut dependencies = package.edges.iter().map(|edge| &edge.dependency);
-    dependencies.any(|dependency| dependency.key == key && dependency.is_optional())
-        && !entries(package.manifest.table.get("features"))
-            .flat_map(|(_, implied)| strings(Some(implied)))
-            .any(|implied| implied.strip_prefix("dep:") == Some(key))
+    let is_optional = |edge: &Edge| edge.dependency.key == key && edge.dependency.detail.optional;
+    let mut implied = package.manifest.content.features.values().flatten();
+    package.edges.iter().any(is_optional) && !implied.any(|it| it.strip_prefix("dep:") == Some(key))
 }

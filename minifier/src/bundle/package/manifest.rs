@@ -1,294 +1,253 @@
-//! Reads a `Cargo.toml`, with what it inherits from its workspace.
+//! A package's manifest, with what it inherits from its workspace.
 
+use super::files::{MANIFEST, ManifestFile, ManifestFiles, absolute, entries, normalized};
 use crate::api::error::Error;
-use crate::api::options::Edition;
+use crate::api::version::RustVersion;
 use crate::bundle::refuse;
-use crate::text::source::read_limited;
+use cargo_toml::{DependencyDetail, DepsSet, Edition, Resolver};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use toml::{Table, Value};
-
-pub(in crate::bundle) const MANIFEST: &str = "Cargo.toml";
 
 pub(in crate::bundle) struct Manifest {
     pub name: String,
     /// As the user would write it, for messages.
     pub folder: PathBuf,
-    /// Absolute, with links followed.
-    pub real_folder: PathBuf,
-    pub table: Table,
-    /// The folder and manifest of the workspace, which may be the package's own.
-    workspace: (PathBuf, Table),
+    pub content: cargo_toml::Manifest,
+    pub file: Rc<ManifestFile>,
+    /// The root of the workspace, which may be the package's own manifest.
+    pub workspace: Rc<ManifestFile>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::bundle) enum DependencyKind {
+    Normal,
+    Development,
+    Build,
 }
 
 #[derive(Clone)]
 pub(in crate::bundle) struct Dependency {
     pub key: String,
+    pub kind: DependencyKind,
     /// The key of the `[target]` table that it stands in.
     pub platform: Option<String>,
-    /// In table form, with nothing left to inherit.
-    pub specification: Table,
+    pub detail: DependencyDetail,
     /// The folder of a path dependency.
     pub folder: Option<PathBuf>,
-    pub is_development: bool,
 }
 
 impl Manifest {
-    pub fn read(folder: &Path) -> Result<Self, Error> {
+    pub fn read(folder: &Path, files: &mut ManifestFiles) -> Result<Self, Error> {
+        let file = files.read(folder)?;
+        let workspace = files.workspace_of(&file);
+        Self::complete(folder, file, workspace)
+    }
+
+    /// A manifest that stands in no workspace: a published one, or a script's.
+    pub fn alone(folder: &Path, file: Rc<ManifestFile>) -> Result<Self, Error> {
+        Self::complete(folder, Rc::clone(&file), file)
+    }
+
+    fn complete(
+        folder: &Path,
+        file: Rc<ManifestFile>,
+        workspace: Rc<ManifestFile>,
+    ) -> Result<Self, Error> {
         let path = folder.join(MANIFEST);
-        let table = read_table(&path)?;
-        let Some(name) = text(&table, &["package", "name"]).map(str::to_owned) else {
-            let problem = if table.contains_key("workspace") {
-                "is a workspace, not a package; give the folder of one of its members"
-            } else {
-                "names no package"
+        let mut content = file.content.clone();
+        let Some(package) = &mut content.package else {
+            let problem = match content.workspace {
+                Some(_) => "is a workspace, not a package; give the folder of one of its members",
+                None => "names no package",
             };
             return Err(refuse(format!("{} {problem}", path.display())));
         };
-        let real_folder = folder.join(".").canonicalize();
-        let real_folder = real_folder.map_err(|source| Error::Read { path, source })?;
+        let name = package.name.clone();
+        // Only the search gives a listed target its path. `targets` drops what else it finds.
+        (package.autobins, package.autoexamples) = (true, true);
+        (package.autotests, package.autobenches) = (true, true);
+        let root = (&workspace.content, &*workspace.folder);
+        (content.complete_from_path_and_workspace(&path, Some(root))).map_err(|error| {
+            let cause = std::error::Error::source(&error).unwrap_or(&error);
+            refuse(format!("{}: {cause}", path.display()))
+        })?;
         Ok(Self {
             name,
             folder: folder.to_owned(),
-            workspace: find_workspace(&real_folder, &table),
-            real_folder,
-            table,
+            content,
+            file,
+            workspace,
         })
     }
 
-    /// A key of `[package]`.
-    pub fn field(&self, key: &str) -> Option<&Value> {
-        let value = find(&self.table, &["package", key])?;
-        match value.get("workspace") {
-            Some(_) => find(&self.workspace.1, &["workspace", "package", key]),
-            None => Some(value),
-        }
+    pub fn package(&self) -> &cargo_toml::Package {
+        self.content.package()
     }
 
-    /// The edition of a target, given its table.
-    pub fn edition(&self, target: Option<&Value>) -> Result<Edition, Error> {
-        let own = target.and_then(|target| target.get("edition"));
-        let year = own.or(self.field("edition")).and_then(Value::as_str);
-        let year = year.unwrap_or("2015");
-        Edition::from_year(year)
-            .ok_or_else(|| refuse(format!("`{}` has the unknown edition {year}", self.name)))
+    pub fn rust_version(&self) -> Option<RustVersion> {
+        RustVersion::parse(self.package().rust_version()?)
     }
 
-    pub fn dependencies(&self, with_development: bool) -> Vec<Dependency> {
-        let kinds = ["dependencies", "dev-dependencies", "dev_dependencies"];
-        let kinds = &kinds[..if with_development { 3 } else { 1 }];
-        let platforms = entries(self.table.get("target"))
-            .filter_map(|(platform, value)| Some((Some(platform), value.as_table()?)));
-        let mut dependencies = Vec::new();
-        for (platform, table) in std::iter::once((None, &self.table)).chain(platforms) {
-            for &kind in kinds {
-                dependencies.extend(entries(table.get(kind)).map(|(key, value)| Dependency {
-                    platform: platform.cloned(),
-                    is_development: kind != "dependencies",
-                    ..self.dependency(key, value)
+    pub fn build_script(&self) -> Option<PathBuf> {
+        let path = self.folder.join(self.package().build.as_ref()?.as_path()?);
+        path.is_file().then_some(path)
+    }
+
+    pub fn dependencies(&self) -> Vec<Dependency> {
+        let all = &self.content;
+        let common = [
+            &all.dependencies,
+            &all.dev_dependencies,
+            &all.build_dependencies,
+        ];
+        let limited = all.target.iter().map(|(platform, it)| {
+            let sets = [
+                &it.dependencies,
+                &it.dev_dependencies,
+                &it.build_dependencies,
+            ];
+            (Some(platform), sets)
+        });
+        let kinds = [
+            DependencyKind::Normal,
+            DependencyKind::Development,
+            DependencyKind::Build,
+        ];
+        let mut dependencies: Vec<Dependency> = Vec::new();
+        for (platform, sets) in std::iter::once((None, common)).chain(limited) {
+            for (kind, set) in kinds.into_iter().zip::<[&DepsSet; 3]>(sets) {
+                dependencies.extend(set.iter().map(|(key, declared)| {
+                    let detail = declared.clone().detail_mut().clone();
+                    let path = detail.path.as_ref();
+                    let mut dependency = Dependency {
+                        key: key.clone(),
+                        kind,
+                        platform: platform.cloned(),
+                        folder: path.map(|path| normalized(&self.folder.join(path))),
+                        detail,
+                    };
+                    dependency.add_features(&[]);
+                    dependency
                 }));
             }
         }
         dependencies
     }
 
-    fn dependency(&self, key: &str, value: &Value) -> Dependency {
-        let mut specification = in_table_form(value);
-        let mut base = &self.folder;
-        if specification.remove("workspace").is_some()
-            && let Some(shared) = find(&self.workspace.1, &["workspace", "dependencies", key])
-        {
-            let own = std::mem::replace(&mut specification, in_table_form(shared));
-            merge_features(&mut specification, &own, false);
-            specification.extend(own.into_iter().filter(|(key, _)| key == "optional"));
-            base = &self.workspace.0;
-        }
-        Dependency {
-            key: key.to_owned(),
-            platform: None,
-            is_development: false,
-            folder: text(&specification, &["path"]).map(|path| base.join(path)),
-            specification,
-        }
+    pub fn resolver(&self) -> Resolver {
+        let root = &self.workspace.content;
+        let package = root.package.as_ref();
+        let workspace = root.workspace.as_ref();
+        let shared_edition = || workspace?.package.as_ref()?.edition;
+        let edition = package.and_then(|it| it.edition.get().ok().copied().or_else(shared_edition));
+        let chosen = (workspace.and_then(|it| it.resolver)).or(package.and_then(|it| it.resolver));
+        chosen.unwrap_or(match edition {
+            None | Some(Edition::E2015 | Edition::E2018) => Resolver::V1,
+            Some(Edition::E2021) => Resolver::V2,
+            Some(_) => Resolver::V3,
+        })
     }
 
     pub fn lockfile(&self) -> PathBuf {
-        self.workspace.0.join("Cargo.lock")
+        self.workspace.folder.join("Cargo.lock")
     }
 
-    /// The workspace's `[patch]` table, with absolute paths.
-    pub fn patches(&self) -> Table {
-        let (folder, workspace) = &self.workspace;
-        let absolute = |(key, patch): (&String, &Value)| {
-            let mut patch = in_table_form(patch);
-            if let Some(Value::String(path)) = patch.get_mut("path") {
-                *path = folder.join(&*path).display().to_string();
-            }
-            (key.clone(), Value::Table(patch))
+    /// The workspace's `[patch]` and `[replace]` tables, with absolute paths.
+    pub fn overrides(&self) -> Table {
+        let anchored = |overrides: Option<&Value>| -> Value {
+            let anchor = |(key, value): (&String, &Value)| {
+                let mut value = value.clone();
+                if let Some(Value::String(path)) = value.get_mut("path") {
+                    *path = self.workspace.folder.join(&*path).display().to_string();
+                }
+                (key.clone(), value)
+            };
+            entries(overrides).map(anchor).collect::<Table>().into()
         };
-        entries(workspace.get("patch"))
-            .map(|(source, patches)| {
-                let patches: Table = entries(Some(patches)).map(absolute).collect();
-                (source.clone(), Value::Table(patches))
-            })
-            .collect()
-    }
-
-    /// The rustc lints that `[lints]` sets to `allow` or `warn`.
-    pub fn relaxed_lints(&self) -> impl Iterator<Item = &str> {
-        let lints = match find(&self.table, &["lints", "workspace"]) {
-            Some(_) => find(&self.workspace.1, &["workspace", "lints", "rust"]),
-            None => find(&self.table, &["lints", "rust"]),
-        };
-        entries(lints).filter_map(|(lint, setting)| {
-            let level = setting.get("level").unwrap_or(setting).as_str()?;
-            matches!(level, "allow" | "warn").then_some(lint.as_str())
-        })
+        let table = &self.workspace.table;
+        let patches: Table = entries(table.get("patch"))
+            .map(|(source, patches)| (source.clone(), anchored(Some(patches))))
+            .collect();
+        let mut overrides = Table::new();
+        overrides.insert("patch".to_owned(), patches.into());
+        overrides.insert("replace".to_owned(), anchored(table.get("replace")));
+        overrides.retain(|_, value| entries(Some(value)).next().is_some());
+        overrides
     }
 
     /// The variables that cargo sets for each of the package's crates.
     pub fn environment(&self) -> Vec<(String, String)> {
-        let field = |key: &str| self.field(key).and_then(Value::as_str);
-        let version = field("version").unwrap_or("0.0.0");
-        let without_build = version.split('+').next().unwrap_or_default();
-        let (numbers, pre) = without_build.split_once('-').unwrap_or((without_build, ""));
-        let authors: Vec<&str> = strings(self.field("authors")).collect();
-        let authors = authors.join(":");
-        let found_readme = ["README.md", "README.txt", "README"]
-            .into_iter()
-            .find(|name| self.folder.join(name).is_file());
-        let readme = match self.field("readme") {
-            Some(Value::Boolean(true)) => Some("README.md"),
-            Some(value) => value.as_str(),
-            None => found_readme,
-        };
-        let plain = [
-            "name",
-            "description",
-            "homepage",
-            "repository",
-            "license",
-            "license-file",
-            "rust-version",
+        let package = self.package();
+        let (version, folder) = (package.version(), &self.file.folder);
+        let text = |value: Option<&str>| value.unwrap_or_default().to_owned();
+        let path = |value: Option<&Path>| text(value.and_then(Path::to_str));
+        let variables = [
+            ("PKG_NAME", self.name.clone()),
+            ("PKG_VERSION", version.to_string()),
+            ("PKG_VERSION_MAJOR", version.major.to_string()),
+            ("PKG_VERSION_MINOR", version.minor.to_string()),
+            ("PKG_VERSION_PATCH", version.patch.to_string()),
+            ("PKG_VERSION_PRE", version.pre.to_string()),
+            ("PKG_AUTHORS", package.authors().join(":")),
+            ("PKG_DESCRIPTION", text(package.description())),
+            ("PKG_HOMEPAGE", text(package.homepage())),
+            ("PKG_REPOSITORY", text(package.repository())),
+            ("PKG_LICENSE", text(package.license())),
+            ("PKG_LICENSE_FILE", path(package.license_file())),
+            ("PKG_RUST_VERSION", text(package.rust_version())),
+            ("PKG_README", path(package.readme().as_path())),
+            ("MANIFEST_DIR", path(Some(folder))),
+            ("MANIFEST_PATH", path(Some(&folder.join(MANIFEST)))),
         ];
-        let parts = ["version-major", "version-minor", "version-patch"];
-        let folder = &self.real_folder;
-        let paths = [("DIR", folder.clone()), ("PATH", folder.join(MANIFEST))];
-        (plain
-            .map(|key| (key, field(key).unwrap_or_default()))
-            .into_iter())
-        .chain(parts.into_iter().zip(numbers.split('.')))
-        .chain([("version", version), ("version-pre", pre)])
-        .chain([
-            ("authors", &*authors),
-            ("readme", readme.unwrap_or_default()),
-        ])
-        .map(|(key, value)| {
-            let key = key.to_uppercase().replace('-', "_");
-            (format!("CARGO_PKG_{key}"), value.to_owned())
-        })
-        .chain(
-            paths.map(|(key, path)| (format!("CARGO_MANIFEST_{key}"), path.display().to_string())),
-        )
-        .collect()
+        (variables.map(|(key, value)| (format!("CARGO_{key}"), value))).to_vec()
     }
 }
 
 impl Dependency {
     pub fn package(&self) -> &str {
-        text(&self.specification, &["package"]).unwrap_or(&self.key)
+        self.detail.package.as_deref().unwrap_or(&self.key)
     }
 
     pub fn is_renamed(&self) -> bool {
-        self.specification.contains_key("package")
+        self.detail.package.is_some()
     }
 
-    pub fn is_optional(&self) -> bool {
-        self.specification.get("optional") == Some(&Value::Boolean(true))
+    pub fn add_features(&mut self, more: &[String]) {
+        let features = &mut self.detail.features;
+        features.extend_from_slice(more);
+        features.sort_unstable();
+        features.dedup();
+        self.detail.default_features |= features.iter().any(|it| it == "default");
+        features.retain(|it| it != "default");
     }
 
-    pub fn has_default_features(&self) -> bool {
-        self.specification.get("default-features") != Some(&Value::Boolean(false))
-    }
-
-    pub fn features(&self) -> impl Iterator<Item = &str> {
-        strings(self.specification.get("features"))
-    }
-
-    pub fn add_feature(&mut self, feature: &str) {
-        let features = Table::from_iter([("features".to_owned(), vec![feature].into())]);
-        merge_features(&mut self.specification, &features, false);
-    }
-
-    /// Turns on the features that another use of the same crate asks for.
+    /// Turns on what another use of the same crate asks for.
     pub fn unify(&mut self, other: &Self) {
-        merge_features(&mut self.specification, &other.specification, true);
+        self.add_features(&other.detail.features);
+        self.detail.default_features |= other.detail.default_features;
+        self.detail.optional &= other.detail.optional;
+    }
+
+    /// Adds it to the manifest of a package that stands elsewhere.
+    pub fn write_into(&self, manifest: &mut Table) {
+        let mut detail = self.detail.clone();
+        detail.path = (self.folder.as_ref()).map(|it| absolute(it).display().to_string());
+        let mut table = manifest;
+        if let Some(platform) = &self.platform {
+            table = subtable(subtable(table, "target"), platform);
+        }
+        let kind = match self.kind {
+            DependencyKind::Normal => "dependencies",
+            DependencyKind::Development => "dev-dependencies",
+            DependencyKind::Build => "build-dependencies",
+        };
+        let detail = Value::try_from(detail).expect("it was read from TOML");
+        subtable(table, kind).insert(self.key.clone(), detail);
     }
 }
 
-fn merge_features(specification: &mut Table, other: &Table, defaults_if_unsaid: bool) {
-    let defaults = other.get("default-features").and_then(Value::as_bool);
-    if defaults.unwrap_or(defaults_if_unsaid) {
-        specification.remove("default-features");
-    }
-    let mut features: Vec<&str> = strings(specification.get("features")).collect();
-    features.extend(strings(other.get("features")));
-    features.sort_unstable();
-    features.dedup();
-    let features = Value::from(features);
-    specification.insert("features".to_owned(), features);
-}
-
-fn in_table_form(dependency: &Value) -> Table {
-    match dependency {
-        Value::Table(table) => table
-            .iter()
-            .map(|(key, value)| (key.replace('_', "-"), value.clone()))
-            .collect(),
-        version => Table::from_iter([("version".to_owned(), version.clone())]),
-    }
-}
-
-fn find_workspace(folder: &Path, table: &Table) -> (PathBuf, Table) {
-    let named = text(table, &["package", "workspace"]).map(|path| folder.join(path));
-    let above = folder.ancestors().skip(1).map(Path::to_owned);
-    let mut candidates = named.into_iter().chain(above).filter_map(|root| {
-        let workspace = read_table(&root.join(MANIFEST)).ok()?;
-        let is_excluded = strings(workspace.get("workspace")?.get("exclude"))
-            .any(|excluded| folder.starts_with(root.join(excluded)));
-        (!is_excluded).then_some((root, workspace))
-    });
-    let outer = (!table.contains_key("workspace")).then(|| candidates.next());
-    outer
-        .flatten()
-        .unwrap_or_else(|| (folder.to_owned(), table.clone()))
-}
-
-pub(super) fn read_table(path: &Path) -> Result<Table, Error> {
-    let bytes = read_limited(path)?;
-    let text = String::from_utf8_lossy(&bytes);
-    text.parse().map_err(|error: toml::de::Error| {
-        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
-        let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-        let (path, problem) = (path.display(), error.message());
-        refuse(format!("{path}:{line} is not valid TOML: {problem}"))
-    })
-}
-
-pub(super) fn find<'t>(table: &'t Table, keys: &[&str]) -> Option<&'t Value> {
-    let (first, rest) = keys.split_first()?;
-    rest.iter()
-        .try_fold(table.get(*first)?, |value, key| value.get(key))
-}
-
-pub(super) fn text<'t>(table: &'t Table, keys: &[&str]) -> Option<&'t str> {
-    find(table, keys)?.as_str()
-}
-
-pub(super) fn entries(table: Option<&Value>) -> impl Iterator<Item = (&String, &Value)> {
-    table.and_then(Value::as_table).into_iter().flatten()
-}
-
-pub(super) fn strings(array: Option<&Value>) -> impl Iterator<Item = &str> {
-    let elements = array.and_then(Value::as_array).into_iter().flatten();
-    elements.filter_map(Value::as_str)
+pub(super) fn subtable<'t>(table: &'t mut Table, key: &str) -> &'t mut Table {
+    let value = table.entry(key).or_insert_with(|| Table::new().into());
+    value.as_table_mut().expect("only tables are put here")
 }

@@ -1,77 +1,146 @@
-//! What cargo knows about a package, worked out from manifests alone, so that it needs neither
-//! cargo nor a network.
+//! What cargo knows about a package. The manifests of a plain one say it all, so that it needs
+//! neither cargo nor a network. About any other, cargo is asked.
 
 pub(super) mod build_script;
-pub(super) mod features;
+pub(super) mod cargo;
+pub(super) mod config;
+mod features;
+pub(super) mod files;
+pub(super) mod lints;
+pub(super) mod locate;
 pub(super) mod manifest;
+pub(super) mod profiles;
 pub(super) mod registry;
+pub(super) mod script;
 pub(super) mod targets;
 
-use super::refuse;
+use super::Notes;
 use crate::api::error::Error;
 use crate::api::options::Options;
-use manifest::{MANIFEST, Manifest};
-use std::path::Path;
-use targets::Target;
+use cargo::Cargo;
+use config::Config;
+use files::ManifestFiles;
+use manifest::{Dependency, DependencyKind, Manifest};
+use std::collections::BTreeSet;
+use targets::{Target, TargetKind};
 
-pub(super) const BIN_IS_IGNORED: &str = "--bin is ignored, since the input is no package's folder";
-
-pub(super) enum Location {
-    Target(Manifest, Target),
-    /// A file in a package's folder that is none of its targets.
-    Near(Manifest),
-    Alone,
+/// A package whose code can go into the bundle.
+pub(super) struct Package {
+    pub manifest: Manifest,
+    pub library: Option<Target>,
+    pub features: BTreeSet<String>,
+    pub edges: Vec<Edge>,
+    /// It comes from a registry or from git.
+    pub is_fetched: bool,
 }
 
-/// What `path` is to cargo.
-pub(super) fn locate(
-    path: &Path,
-    options: &Options,
-    warnings: &mut Vec<String>,
-) -> Result<Location, Error> {
-    let folder = if path.is_dir() {
-        Some(path)
-    } else {
-        path.parent().filter(|_| path.ends_with(MANIFEST))
-    };
-    let Some(folder) = folder else {
-        warnings.extend(options.bin.as_ref().map(|_| BIN_IS_IGNORED.to_owned()));
-        return Ok(locate_file(path).unwrap_or_else(|error| {
-            warnings.push(format!("the package around the file is ignored: {error}"));
-            Location::Alone
-        }));
-    };
-    if !folder.join(MANIFEST).exists() && path.is_dir() {
-        return Err(refuse(format!(
-            "{} has no {MANIFEST}; give a package's folder or a .rs file",
-            folder.display()
-        )));
-    }
-    let manifest = Manifest::read(folder)?;
-    let target = targets::choose(&manifest, options)?;
-    Ok(Location::Target(manifest, target))
+pub(super) struct Edge {
+    pub dependency: Dependency,
+    pub is_active: bool,
+    /// The index of the package, unless the dependency stays a reference.
+    pub package: Option<usize>,
+    /// What the code calls it, if cargo has said so.
+    pub name: Option<String>,
 }
 
-fn locate_file(path: &Path) -> Result<Location, Error> {
-    let Ok(real_path) = path.canonicalize() else {
-        return Ok(Location::Alone);
-    };
-    let mut folders = real_path.ancestors().skip(1);
-    let Some(real_folder) = folders.find(|folder| folder.join(MANIFEST).is_file()) else {
-        return Ok(Location::Alone);
-    };
-    if !manifest::read_table(&real_folder.join(MANIFEST))?.contains_key("package") {
-        return Ok(Location::Alone);
-    }
-    let is_same =
-        |folder: &&Path| (folder.join(".").canonicalize()).is_ok_and(|it| it == real_folder);
-    let as_written = path.ancestors().skip(1).find(is_same);
-    let manifest = Manifest::read(as_written.unwrap_or(real_folder))?;
-    Ok(match targets::rooted_at(&manifest, &real_path)? {
-        Some(mut target) => {
-            path.clone_into(&mut target.path);
-            Location::Target(manifest, target)
+/// What a build asks of the root package.
+pub(super) struct Request {
+    /// Those besides the default ones.
+    pub features: Vec<String>,
+    pub with_development: bool,
+}
+
+pub(super) struct Resolved {
+    /// The root first.
+    pub packages: Vec<Package>,
+    /// It is there if build scripts may run.
+    pub cargo: Option<Cargo>,
+}
+
+impl Package {
+    fn new(manifest: Manifest, with_development: bool) -> Self {
+        let is_wanted =
+            |it: &Dependency| with_development || it.kind != DependencyKind::Development;
+        let edge = |dependency: Dependency| Edge {
+            dependency,
+            is_active: false,
+            package: None,
+            name: None,
+        };
+        Self {
+            library: targets::library(&manifest),
+            features: BTreeSet::new(),
+            edges: (manifest
+                .dependencies()
+                .into_iter()
+                .filter(is_wanted)
+                .map(edge))
+            .collect(),
+            manifest,
+            is_fetched: false,
         }
-        None => Location::Near(manifest),
-    })
+    }
+
+    pub fn is_proc_macro(&self) -> bool {
+        (self.library.as_ref()).is_some_and(|it| it.kind == TargetKind::ProcMacro)
+    }
+}
+
+pub(super) fn bundles_registry(options: &Options) -> bool {
+    options.bundle_all || !options.bundle.is_empty()
+}
+
+pub(super) fn resolve(
+    manifest: Manifest,
+    request: &Request,
+    config: &Config,
+    options: &Options,
+    files: &mut ManifestFiles,
+    notes: &mut Notes,
+) -> Result<Resolved, Error> {
+    let mut packages = features::resolve(manifest, request, files)?;
+    let mut cargo: Option<Cargo> = None;
+    if bundles_registry(options) {
+        let asked = cargo.insert(Cargo::ask(&packages[0].manifest, request, options)?);
+        asked.correct(&mut packages, options, files, notes)?;
+    } else if let Some(subject) = question_for_cargo(&packages, config) {
+        match Cargo::ask(&packages[0].manifest, request, options) {
+            Ok(asked) => asked.correct(&mut packages, options, files, notes)?,
+            Err(error) => notes.general.push(format!(
+                "the output may differ from cargo's build in {subject}, since {error}"
+            )),
+        }
+    }
+    Ok(Resolved { packages, cargo })
+}
+
+/// What makes a package other than plain.
+fn question_for_cargo(packages: &[Package], config: &Config) -> Option<&'static str> {
+    let root = &packages[0].manifest;
+    let edges = || packages.iter().flat_map(|it| &it.edges);
+    let has_references = edges().any(|edge| edge.is_active && edge.package.is_none());
+    if has_references && (config.overrides_packages() || !root.overrides().is_empty()) {
+        return Some("the packages that are patched or replaced");
+    }
+    let has_features = |package: &Package| {
+        !package.manifest.content.features.is_empty()
+            || package.edges.iter().any(|it| it.dependency.detail.optional)
+    };
+    if !packages[1..].iter().any(has_features) {
+        return None;
+    }
+    if edges().any(|edge| edge.package.is_some() && edge.dependency.platform.is_some()) {
+        return Some("the features that depend on the platform");
+    }
+    // Resolver 1 gives a crate the features that tests, scripts and macros ask of it. Others don't.
+    let is_for_tools = |it: &Dependency| it.folder.is_some() && it.kind != DependencyKind::Normal;
+    let asks_for_tools = match root.resolver() {
+        cargo_toml::Resolver::V1 => {
+            root.dependencies().iter().any(is_for_tools)
+                || edges().any(|edge| is_for_tools(&edge.dependency))
+        }
+        _ => (packages[1..].iter().filter(|it| it.is_proc_macro()))
+            .any(|it| it.edges.iter().any(|edge| edge.package.is_some())),
+    };
+    asks_for_tools.then_some("the features that tests, build scripts and macros ask for")
 }

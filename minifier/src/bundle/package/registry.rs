@@ -1,10 +1,12 @@
 //! The dependencies that stay references.
 
-use super::manifest::{Dependency, Manifest, text};
+use super::Edge;
+use super::manifest::{Dependency, DependencyKind, Manifest};
 use crate::api::error::Error;
-use crate::bundle::build::{Build, RegistryDependency};
+use crate::api::options::Options;
+use crate::bundle::build::Build;
 use crate::bundle::mentions::Mentions;
-use crate::bundle::refuse;
+use crate::bundle::{Notes, refuse};
 
 /// The registry dependencies of all the bundled packages, as if one manifest held them.
 #[derive(Default)]
@@ -12,52 +14,65 @@ pub(in crate::bundle) struct Registry {
     dependencies: Vec<Dependency>,
     /// What the code calls those that it mentions.
     pub names: Vec<String>,
-    pub warnings: Vec<String>,
 }
 
 impl Registry {
     /// From the dependencies that the bundled packages declare.
-    pub fn declared(declared: Vec<&Dependency>, mentions: &mut Mentions) -> Result<Self, Error> {
-        for dependency in &declared {
-            if let Some(name) = name_in_code(dependency, mentions) {
-                mentions.explain(&name);
-            }
+    pub fn declared(
+        declared: &[&Edge],
+        mentions: &mut Mentions,
+        notes: &mut Notes,
+    ) -> Result<Self, Error> {
+        let name = |edge: &&Edge| match &edge.name {
+            Some(name) => mentions.contains(name).then(|| name.clone()),
+            None => name_in_code(&edge.dependency, mentions),
+        };
+        let names: Vec<Option<String>> = declared.iter().map(name).collect();
+        for name in names.iter().flatten() {
+            mentions.explain(name);
         }
         let mut registry = Self::default();
         let has_unknown_crate = mentions.has_unknown_crate();
-        for dependency in declared {
+        for (Edge { dependency, .. }, name) in declared.iter().zip(names) {
             // Contest templates list dozens of crates, and building the idle ones takes minutes.
             // One may still be there for its features, or under a library name of its own.
-            let may_matter = has_unknown_crate || dependency.features().next().is_some();
-            if name_in_code(dependency, mentions).is_some()
-                || (may_matter && !dependency.is_development)
-            {
-                registry.add(dependency, mentions)?;
+            let may_matter = has_unknown_crate || !dependency.detail.features.is_empty();
+            if name.is_some() || (may_matter && dependency.kind == DependencyKind::Normal) {
+                registry.add(dependency, name, notes)?;
             }
         }
         Ok(registry)
     }
 
-    /// Takes from a nearby package what a file that is none of its targets mentions.
-    pub fn borrowed(manifest: &Manifest, mentions: &Mentions) -> Result<Self, Error> {
+    /// Takes from a manifest what a file that is none of its targets mentions.
+    pub fn borrowed(
+        manifest: &Manifest,
+        mentions: &Mentions,
+        notes: &mut Notes,
+    ) -> Result<Self, Error> {
         let mut registry = Self::default();
-        for dependency in manifest.dependencies(true) {
-            if dependency.folder.is_none() && name_in_code(&dependency, mentions).is_some() {
-                registry.add(&dependency, mentions)?;
+        for dependency in manifest.dependencies() {
+            let name = name_in_code(&dependency, mentions);
+            let is_for_script = dependency.kind == DependencyKind::Build;
+            if name.is_some() && dependency.folder.is_none() && !is_for_script {
+                registry.add(&dependency, name, notes)?;
             }
         }
         Ok(registry)
     }
 
-    fn add(&mut self, dependency: &Dependency, mentions: &Mentions) -> Result<(), Error> {
-        let name = name_in_code(dependency, mentions);
+    fn add(
+        &mut self,
+        dependency: &Dependency,
+        name: Option<String>,
+        notes: &mut Notes,
+    ) -> Result<(), Error> {
         let mut namesakes = (self.dependencies.iter_mut()).filter(|it| it.key == dependency.key);
         match namesakes.find(|known| known.platform == dependency.platform) {
             Some(known) if can_be_one_crate(known, dependency) => known.unify(dependency),
             Some(_) if name.is_none() => {}
             Some(known) => {
-                let [first, second] =
-                    [&*known, dependency].map(|it| format!("{} {}", it.package(), requirement(it)));
+                let [first, second] = [&*known, dependency].map(describe);
                 return Err(refuse(format!(
                     "one file cannot use both {first} and {second} under the name `{}`",
                     dependency.key
@@ -68,9 +83,8 @@ impl Registry {
         if let Some(name) = name.filter(|name| !self.names.contains(name)) {
             let package = dependency.package();
             if package != dependency.key {
-                let warning =
-                    format!("the output calls the crate `{package}` by the name `{name}`");
-                self.warnings.push(warning);
+                let renaming = format!("the crate `{package}` by the name `{name}`");
+                notes.list("the output calls {}", renaming);
             }
             self.names.push(name);
         }
@@ -78,23 +92,15 @@ impl Registry {
     }
 
     /// How to build with these dependencies in the workspace of `manifest`.
-    pub fn build(&self, manifest: &Manifest) -> Build {
-        let required = |dependency: &Dependency| {
-            let mut specification = dependency.specification.clone();
-            specification.remove("optional");
-            RegistryDependency {
-                key: dependency.key.clone(),
-                platform: dependency.platform.clone(),
-                specification,
-            }
-        };
-        Build {
-            directory: Some(manifest.real_folder.clone()),
-            dependencies: self.dependencies.iter().map(required).collect(),
-            lockfile: Some(manifest.lockfile()),
-            patches: manifest.patches(),
-            ..Build::default()
+    pub fn build(&self, manifest: &Manifest, options: &Options) -> Build {
+        let mut build = Build::within(manifest, options);
+        for dependency in &self.dependencies {
+            let mut required = dependency.clone();
+            (required.kind, required.detail.optional) = (DependencyKind::Normal, false);
+            required.write_into(&mut build.manifest);
+            build.dependencies.push(required.key);
         }
+        build
     }
 }
 
@@ -116,15 +122,34 @@ fn name_in_code(dependency: &Dependency, mentions: &Mentions) -> Option<String> 
     form.filter(|_| !dependency.is_renamed()).map(str::to_owned)
 }
 
-fn requirement(dependency: &Dependency) -> &str {
-    text(&dependency.specification, &["version"]).unwrap_or("*")
+fn describe(dependency: &Dependency) -> String {
+    let requirement = dependency
+        .detail
+        .version
+        .clone()
+        .unwrap_or_default()
+        .to_string();
+    format!(
+        "{} {}",
+        dependency.package(),
+        requirement.trim_start_matches('^')
+    )
 }
 
 fn can_be_one_crate(first: &Dependency, second: &Dependency) -> bool {
     // The numbers up to the first that is not zero; a range gives none.
     let series = |dependency: &Dependency| {
-        let numbers = requirement(dependency).trim_start_matches(['^', '=', '~', ' ']);
-        let mut numbers: Vec<u64> = numbers.split('.').map_while(|it| it.parse().ok()).collect();
+        let comparators = dependency
+            .detail
+            .version
+            .iter()
+            .flat_map(|it| &it.comparators);
+        let exact = comparators
+            .take(1)
+            .filter(|it| !it.to_string().starts_with(['<', '>']));
+        let mut numbers: Vec<u64> = (exact.flat_map(|it| [Some(it.major), it.minor, it.patch]))
+            .flatten()
+            .collect();
         numbers.truncate(numbers.iter().take_while(|&&number| number == 0).count() + 1);
         numbers
     };

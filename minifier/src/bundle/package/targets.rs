@@ -1,11 +1,12 @@
-//! A package's targets, found as cargo finds them, and the choice of one.
+//! A package's targets, and the choice of one.
 
-use super::manifest::{Manifest, strings};
+use super::files::{normalized, real_path};
+use super::manifest::Manifest;
 use crate::api::error::Error;
 use crate::api::options::{Edition, Options};
 use crate::bundle::refuse;
+use cargo_toml::Product;
 use std::path::{Path, PathBuf};
-use toml::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::bundle) enum TargetKind {
@@ -25,6 +26,26 @@ pub(in crate::bundle) struct Target {
 }
 
 impl Target {
+    fn new(manifest: &Manifest, kind: TargetKind, product: &Product, usual_path: &str) -> Self {
+        let path = Path::new(product.path.as_deref().unwrap_or(usual_path));
+        let year = product.edition.unwrap_or(manifest.package().edition()) as u32;
+        Self {
+            kind,
+            name: product.name.clone().unwrap_or(manifest.name.clone()),
+            path: normalized(&manifest.folder.join(path)),
+            edition: Edition::from_year(&year.to_string()).unwrap_or(Edition::E2024),
+            required_features: product.required_features.clone(),
+        }
+    }
+
+    /// A file that the manifest does not list, as one of the package's programs.
+    pub fn unlisted(manifest: &Manifest, path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            ..Self::new(manifest, TargetKind::Development, &Product::default(), "")
+        }
+    }
+
     pub fn is_library(&self) -> bool {
         matches!(self.kind, TargetKind::Library | TargetKind::ProcMacro)
     }
@@ -34,42 +55,28 @@ impl Target {
     }
 }
 
-pub(in crate::bundle) fn library(manifest: &Manifest) -> Result<Option<Target>, Error> {
-    let table = manifest.table.get("lib");
-    let get = |key: &str| table.and_then(|table| table.get(key));
-    let path = get("path").and_then(Value::as_str).unwrap_or("src/lib.rs");
-    let path = manifest.folder.join(path);
-    if table.is_none() && !(path.is_file() && discovers(manifest, "autolib")) {
-        return Ok(None);
-    }
-    let is_proc_macro = get("proc-macro").or(get("proc_macro")) == Some(&Value::Boolean(true));
-    let name = get("name").and_then(Value::as_str);
-    Ok(Some(Target {
-        kind: if is_proc_macro {
-            TargetKind::ProcMacro
-        } else {
-            TargetKind::Library
-        },
-        name: name.unwrap_or(&manifest.name).to_owned(),
-        path,
-        edition: manifest.edition(table)?,
-        required_features: Vec::new(),
-    }))
+pub(in crate::bundle) fn library(manifest: &Manifest) -> Option<Target> {
+    let product = manifest.content.lib.as_ref()?;
+    let kind = match product.proc_macro || product.crate_type.iter().any(|it| it == "proc-macro") {
+        true => TargetKind::ProcMacro,
+        false => TargetKind::Library,
+    };
+    Some(Target::new(manifest, kind, product, "src/lib.rs"))
 }
 
 /// The target that the options ask for, or else the only natural one.
 pub(super) fn choose(manifest: &Manifest, options: &Options) -> Result<Target, Error> {
     let package = &manifest.name;
-    let mut binaries = programs(manifest, "bin", "src/bin")?;
+    let mut binaries = programs(manifest, "bins");
     if options.bin.is_none() && (options.lib || binaries.is_empty()) {
         let missing = if options.lib {
             "no library"
         } else {
             "neither a binary nor a library"
         };
-        return library(manifest)?.ok_or_else(|| refuse(format!("`{package}` has {missing}")));
+        return library(manifest).ok_or_else(|| refuse(format!("`{package}` has {missing}")));
     }
-    let default = manifest.field("default-run").and_then(Value::as_str);
+    let default = manifest.package().default_run.as_deref();
     let wanted = options.bin.as_deref().or(default);
     let position = match wanted {
         Some(wanted) => binaries.iter().position(|binary| binary.name == wanted),
@@ -88,93 +95,45 @@ pub(super) fn choose(manifest: &Manifest, options: &Options) -> Result<Target, E
     }))
 }
 
-/// The target whose root is `real_path`, which has its links followed.
-pub(super) fn rooted_at(manifest: &Manifest, real_path: &Path) -> Result<Option<Target>, Error> {
-    let mut targets = programs(manifest, "bin", "src/bin")?;
-    targets.extend(library(manifest)?);
-    for (key, folder) in [
-        ("example", "examples"),
-        ("test", "tests"),
-        ("bench", "benches"),
-    ] {
-        targets.extend(programs(manifest, key, folder)?);
-    }
-    Ok(targets.into_iter().find(|target| {
-        target.path.file_name() == real_path.file_name()
-            && target
-                .path
-                .canonicalize()
-                .is_ok_and(|path| path == real_path)
-    }))
+/// The target whose root is the file at `path`, or a link to it.
+pub(super) fn rooted_at(manifest: &Manifest, path: &Path) -> Option<Target> {
+    let others = ["examples", "tests", "benches"].map(|group| programs(manifest, group));
+    let all = (programs(manifest, "bins").into_iter())
+        .chain(library(manifest))
+        .chain(others.into_iter().flatten());
+    let file = real_path(path);
+    let found = all.filter(|target| real_path(&target.path) == file);
+    found.min_by_key(|target| target.path.file_name() != path.file_name())
 }
 
-/// The targets in the manifest's array `key`, and those found in `folder`.
-fn programs(manifest: &Manifest, key: &str, folder: &str) -> Result<Vec<Target>, Error> {
-    let is_binary = key == "bin";
-    let mut found = discover(&manifest.folder.join(folder));
-    let main = manifest.folder.join("src/main.rs");
-    if is_binary && main.is_file() {
-        found.push((manifest.name.clone(), main.clone()));
-    }
-    let target = |name: &str, path: PathBuf, table: Option<&Value>| -> Result<Target, Error> {
-        let required = strings(table.and_then(|table| table.get("required-features")));
-        Ok(Target {
-            kind: if is_binary {
-                TargetKind::Binary
-            } else {
-                TargetKind::Development
-            },
-            name: name.to_owned(),
-            path,
-            edition: manifest.edition(table)?,
-            required_features: required.map(str::to_owned).collect(),
-        })
+/// The targets of one group: those that the manifest lists, and those in their usual folders.
+fn programs(manifest: &Manifest, group: &str) -> Vec<Target> {
+    let [listed, all] = [&manifest.file.content, &manifest.content].map(|content| match group {
+        "bins" => &content.bin,
+        "examples" => &content.example,
+        "tests" => &content.test,
+        _ => &content.bench,
+    });
+    let kind = match group {
+        "bins" => TargetKind::Binary,
+        _ => TargetKind::Development,
     };
-    let mut targets: Vec<Target> = Vec::new();
-    let listed = manifest.table.get(key).and_then(Value::as_array);
-    for table in listed.into_iter().flatten() {
-        let get = |key: &str| table.get(key).and_then(Value::as_str);
-        let name = get("name").unwrap_or(&manifest.name);
-        let path = match (get("path"), found.iter().find(|(found, _)| found == name)) {
-            (Some(path), _) => manifest.folder.join(path),
-            (None, Some((_, path))) => path.clone(),
-            (None, None) if is_binary && main.is_file() => main.clone(),
-            (None, None) => manifest.folder.join(format!("{folder}/{name}.rs")),
-        };
-        targets.push(target(name, path, Some(table))?);
-    }
-    let switch = format!("auto{}", if is_binary { "bins" } else { folder });
-    // In edition 2015, listing one target of a kind turns the search off by default.
-    let is_off_by_default = listed.is_some() && manifest.edition(None)? == Edition::E2015;
-    if discovers(manifest, &switch) && !(is_off_by_default && manifest.field(&switch).is_none()) {
-        found.retain(|(name, path)| {
-            targets
-                .iter()
-                .all(|it| it.name != *name && it.path != *path)
-        });
-        for (name, path) in found {
-            targets.push(target(&name, path, None)?);
-        }
-    }
-    Ok(targets)
-}
-
-fn discovers(manifest: &Manifest, switch: &str) -> bool {
-    manifest.field(switch) != Some(&Value::Boolean(false))
-}
-
-fn discover(folder: &Path) -> Vec<(String, PathBuf)> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut found: Vec<(String, PathBuf)> = entries
-        .filter_map(|entry| {
-            let name = entry.file_name().into_string().ok()?;
-            let (name, path) = match name.strip_suffix(".rs") {
-                Some(stem) => (stem.to_owned(), entry.path()),
-                None => (name, entry.path().join("main.rs")),
-            };
-            (!name.starts_with('.') && path.is_file()).then_some((name, path))
-        })
-        .collect();
-    found.sort();
-    found
+    let target = |product: &Product| Target::new(manifest, kind, product, "src/main.rs");
+    let with_path = |product: &Product| {
+        let found = all.iter().find(|it| it.name == product.name);
+        let found = found.filter(|_| product.path.is_none());
+        target(found.unwrap_or(product))
+    };
+    let mut targets: Vec<Target> = listed.iter().map(with_path).collect();
+    // In edition 2015, listing one target of a group turns the search off by default.
+    let switch = manifest.file.table["package"].get(format!("auto{group}"));
+    let searches = (switch.and_then(toml::Value::as_bool))
+        .unwrap_or(listed.is_empty() || manifest.package().edition() > cargo_toml::Edition::E2015);
+    let is_new = |found: &Target| {
+        let is_listed = |it: &Target| it.name == found.name || it.path == found.path;
+        searches && !found.name.starts_with('.') && !targets.iter().any(is_listed)
+    };
+    let found: Vec<Target> = all.iter().map(target).filter(is_new).collect();
+    targets.extend(found);
+    targets
 }

@@ -60,7 +60,7 @@ impl Compiler {
         let build = &bundle.build;
         let rustc = toolchain::find_rustc(build.directory.as_deref())?;
         let scratch = Scratch::new().map_err(scratch_error)?;
-        let mut dependency_arguments = Vec::new();
+        let mut dependency_arguments: Vec<OsString> = Vec::new();
         if !build.dependencies.is_empty() {
             if let Some(progress) = options.progress {
                 progress("building the dependencies");
@@ -68,6 +68,7 @@ impl Compiler {
             dependency_arguments = dependencies::prepare(build, &rustc, scratch.path())?;
         }
 
+        dependency_arguments.extend(build.flags.iter().map(OsString::from));
         let crate_type = match (bundle.is_library, build.is_proc_macro) {
             (false, _) => "bin",
             (true, false) => "lib",

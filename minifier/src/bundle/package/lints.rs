@@ -1,0 +1,22 @@
+//! The lints that a package relaxes outside its source.
+
+use super::config::Config;
+use super::manifest::Manifest;
+use cargo_toml::LintLevel;
+use std::collections::BTreeSet;
+
+/// What `rustc -W help` lists as `deny`, and the groups that hold one. No other lint stops a build.
+const DENIED_BY_DEFAULT: &str = include_str!("denied_lints.txt");
+
+/// An attribute that relaxes those of them that would stop a build, if there are any.
+pub(in crate::bundle) fn attribute(manifest: &Manifest, config: &Config) -> Option<String> {
+    let listed = manifest.content.lints.get().ok();
+    let own = (listed.and_then(|it| it.get("rust")).into_iter().flatten())
+        .filter(|(_, lint)| matches!(lint.level, LintLevel::Allow | LintLevel::Warn))
+        .map(|(name, _)| name);
+    let relaxed: BTreeSet<String> = (own.chain(&config.relaxed_lints))
+        .map(|name| name.replace('-', "_"))
+        .filter(|name| DENIED_BY_DEFAULT.lines().any(|it| it == name))
+        .collect();
+    (!relaxed.is_empty()).then(|| format!("#![allow({})]", Vec::from_iter(relaxed).join(",")))
+}

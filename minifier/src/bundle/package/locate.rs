@@ -1,0 +1,108 @@
+//! What a path is to cargo.
+
+use super::files::{MANIFEST, ManifestFiles, absolute, normalized, real_path};
+use super::manifest::Manifest;
+use super::targets::{self, Target};
+use crate::api::error::Error;
+use crate::api::options::Options;
+use crate::bundle::refuse;
+use std::path::{Path, PathBuf};
+
+pub(in crate::bundle) const BIN_IS_IGNORED: &str =
+    "--bin is ignored, since the input is no package's folder";
+
+pub(in crate::bundle) enum Location {
+    Target(Manifest, Target),
+    /// A file in a package's folder that is none of its targets.
+    Near(Manifest),
+    Alone,
+}
+
+pub(in crate::bundle) fn locate(
+    path: &Path,
+    options: &Options,
+    files: &mut ManifestFiles,
+    warnings: &mut Vec<String>,
+) -> Result<Location, Error> {
+    let Some(folder) = package_folder(path) else {
+        warnings.extend(options.bin.as_ref().map(|_| BIN_IS_IGNORED.to_owned()));
+        return Ok(locate_file(path, files).unwrap_or_else(|error| {
+            warnings.push(format!("the package around the file is ignored: {error}"));
+            Location::Alone
+        }));
+    };
+    if !folder.join(MANIFEST).exists() && path.is_dir() {
+        return Err(refuse(format!(
+            "{} has no {MANIFEST}; give a package's folder or a .rs file",
+            path.display()
+        )));
+    }
+    let manifest = Manifest::read(&folder, files)?;
+    let target = targets::choose(&manifest, options)?;
+    Ok(Location::Target(manifest, target))
+}
+
+/// The `Cargo.toml` of the package that `path` belongs to, and then that of its workspace if it is
+/// another. Empty if there is none, or if it cannot be read.
+pub(crate) fn manifests(path: &Path) -> Vec<PathBuf> {
+    let files = &mut ManifestFiles::default();
+    let manifest = match package_folder(path) {
+        Some(folder) => Manifest::read(&folder, files).ok(),
+        None => match locate_file(path, files) {
+            Ok(Location::Target(manifest, _) | Location::Near(manifest)) => Some(manifest),
+            _ => None,
+        },
+    };
+    let Some(manifest) = manifest else {
+        return Vec::new();
+    };
+    let outer = Some(&manifest.workspace.folder).filter(|&it| *it != manifest.file.folder);
+    let folders = std::iter::once(&manifest.folder).chain(outer);
+    folders.map(|folder| folder.join(MANIFEST)).collect()
+}
+
+fn package_folder(path: &Path) -> Option<PathBuf> {
+    match path.is_dir() {
+        true => Some(as_entered(path)),
+        false => (path.parent().filter(|_| path.ends_with(MANIFEST))).map(as_entered),
+    }
+}
+
+/// The folder as cargo sees it after a `cd`, which follows links.
+fn as_entered(folder: &Path) -> PathBuf {
+    let real = real_path(folder);
+    match absolute(folder) == real {
+        true => normalized(folder),
+        false => real,
+    }
+}
+
+/// A `src/main.rs` that links to a file elsewhere belongs to the package that holds the link.
+fn locate_file(path: &Path, files: &mut ManifestFiles) -> Result<Location, Error> {
+    let mut location = Location::Alone;
+    if !path.is_file() {
+        return Ok(location);
+    }
+    for place in [absolute(path), real_path(path)] {
+        let mut folders = place.ancestors().skip(1);
+        let Some(folder) = folders.find(|folder| folder.join(MANIFEST).is_file()) else {
+            continue;
+        };
+        let as_written = path.ancestors().find(|it| absolute(it) == folder);
+        let folder = as_entered(as_written.unwrap_or(folder));
+        if files.read(&folder)?.content.package.is_none() {
+            continue;
+        }
+        let manifest = Manifest::read(&folder, files)?;
+        if let Some(mut target) = targets::rooted_at(&manifest, path) {
+            if absolute(&target.path) == absolute(path) {
+                path.clone_into(&mut target.path);
+            }
+            return Ok(Location::Target(manifest, target));
+        }
+        if matches!(location, Location::Alone) {
+            location = Location::Near(manifest);
+        }
+    }
+    Ok(location)
+}

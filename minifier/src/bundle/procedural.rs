@@ -1,0 +1,171 @@
+//! A procedural macro cannot go into a file. If nothing calls it, a stand-in keeps its imports
+//! working: proconio re-exports `fastout`, whether or not the solution has `#[fastout]`.
+
+use super::Problem;
+use super::crates::{Crate, ROOT};
+use super::imports::imports;
+use super::layout::{Layout, Zone};
+use crate::api::options::Edition;
+use crate::scan::attributes::{arguments, std_derive, unwrapped};
+use crate::scan::cfg::evaluate;
+use crate::text::lexer::snippet;
+use crate::text::token::{Extent, Name, Token};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+
+/// The macros that a procedural crate's own source declares.
+pub(super) fn declared_macros(tokens: &[Token]) -> BTreeSet<Name> {
+    let layout = Layout::new(tokens);
+    let name = |open: usize| match layout.text(open + 1) {
+        "proc_macro_derive" => Some(open + 3),
+        "proc_macro" | "proc_macro_attribute" => Some(layout.item_keyword(layout.skip(open)) + 1),
+        _ => None,
+    };
+    let names = (0..tokens.len()).filter_map(|at| name(layout.attribute_at(at)?));
+    let names = names.filter_map(|at| tokens.get(at).filter(|it| it.is_name()));
+    names.map(Token::name).collect()
+}
+
+/// Fills each procedural crate with stand-ins, and refuses a program that calls one.
+pub(super) fn replace(crates: &mut [Crate]) -> Result<(), Problem> {
+    for index in 0..crates.len() {
+        let Some(mut macros) = crates[index].procedural_macros.clone() else {
+            continue;
+        };
+        macros.extend(taken_by_path(crates, index));
+        if let Some((origin, name)) = first_call(crates, index, &macros) {
+            let package = &crates[index].name;
+            let message = format!(
+                "cannot bundle `{package}`: its procedural macro `{name}` is used here, \
+                 and must be a crate of its own"
+            );
+            return Err(Problem::new(origin, message));
+        }
+        let edition = crates[ROOT].edition;
+        let home = if edition == Some(Edition::E2015) {
+            "std"
+        } else {
+            "core"
+        };
+        let stand_in = |name: &Name| format!("pub use {home}::line as {name};");
+        let code: String = macros.iter().map(stand_in).collect();
+        (crates[index].tokens, crates[index].edition) = (snippet(&code, 0), edition);
+    }
+    Ok(())
+}
+
+/// The crates that depend on `used`, with their names for it.
+fn users(crates: &[Crate], used: usize) -> impl Iterator<Item = (&Crate, &Name)> {
+    crates.iter().flat_map(move |user| {
+        let links = user.dependencies.iter().filter(move |it| *it.1 == used);
+        links.map(move |(name, _)| (user, name))
+    })
+}
+
+/// What follows the crate's name in paths. Its source may make its macros with another macro.
+fn taken_by_path(crates: &[Crate], used: usize) -> Vec<Name> {
+    let mut names: Vec<Name> = Vec::new();
+    for (user, name) in users(crates, used) {
+        let layout = Layout::new(&user.tokens);
+        let leaves = imports(&layout).into_iter().flat_map(|it| it.leaves);
+        let paths = leaves.map(|leaf| leaf.path);
+        names.extend(
+            paths
+                .filter(|it| it.len() == 2 && it[0] == *name)
+                .map(|it| it[1].clone()),
+        );
+        let starts = (0..user.tokens.len()).filter(|&at| layout.reads(at, &[name, ":", ":"]));
+        let seconds = starts.filter_map(|at| user.tokens.get(at + 3));
+        names.extend(seconds.filter(|it| it.is_name()).map(Token::name));
+    }
+    names
+}
+
+/// The origin and name of the first call of one of `macros` that can end up in the program.
+fn first_call(crates: &[Crate], used: usize, macros: &BTreeSet<Name>) -> Option<(u32, Name)> {
+    let layouts: Vec<Layout> = crates.iter().map(|it| Layout::new(&it.tokens)).collect();
+    let calls = super::calls::Calls::new(&layouts);
+    let own_names: FxHashSet<&str> = users(crates, used).map(|it| it.1.as_str()).collect();
+    let by_rules: FxHashSet<&Name> = (layouts.iter().flat_map(|it| &it.definitions))
+        .map(|definition| &definition.name)
+        .collect();
+    let is_in_program = |site: &super::calls::Site| {
+        !is_switched_off(&layouts[site.owner], &crates[site.owner], site.index)
+    };
+    for (owner, layout) in layouts.iter().enumerate() {
+        let mut names: FxHashSet<Name> = macros.iter().cloned().collect();
+        // `Debug` is std's, and `m!` that of a `macro_rules`, unless a path says otherwise.
+        let mut imported: FxHashSet<Name> = FxHashSet::default();
+        for leaf in imports(layout).into_iter().flat_map(|it| it.leaves) {
+            if leaf.path.last().is_some_and(|it| macros.contains(it)) {
+                let is_foreign = !matches!(leaf.path[0].as_str(), "std" | "core" | "alloc");
+                imported.extend(leaf.binding.clone().filter(|_| is_foreign));
+                names.extend(leaf.binding.filter(|_| is_foreign));
+            }
+        }
+        for (index, is_standard) in macro_uses(layout) {
+            let name = layout.tokens[index].name();
+            let is_direct = layout.follows_separator(index)
+                && own_names.contains(layout.text(index.wrapping_sub(3)));
+            let is_other = (is_standard && !imported.contains(&name))
+                || (layout.macro_call_at(index).is_some() && by_rules.contains(&name));
+            let site = super::calls::Site { owner, index };
+            if names.contains(&name)
+                && (is_direct || !is_other)
+                && is_in_program(&site)
+                && calls.expansions(site).iter().any(is_in_program)
+            {
+                return Some((layout.origin(index), name));
+            }
+        }
+    }
+    None
+}
+
+/// The name in each `name!`, `#[name]` and `derive(Name)`, and whether std has that derive.
+fn macro_uses(layout: &Layout) -> Vec<(usize, bool)> {
+    let last_name = |path: &Extent| {
+        let mut last = path.start + 2 * usize::from(layout.is_separator(path.start));
+        last += usize::from(layout.text(last) == "$");
+        while layout.is_separator(last + 1) {
+            last += 3;
+        }
+        last.min(path.end - 1)
+    };
+    let mut uses: Vec<(usize, bool)> = Vec::new();
+    for at in (0..layout.tokens.len()).filter(|&at| layout.is_live(at)) {
+        uses.extend(layout.macro_call_at(at).map(|_| (at, false)));
+        let metas = layout.attribute_at(at).map(|open| unwrapped(layout, open));
+        for meta in metas.iter().flatten().filter(|meta| !meta.is_empty()) {
+            if layout.text(meta.start) != "derive" {
+                uses.push((last_name(meta), false));
+                continue;
+            }
+            let entries = arguments(layout, meta)
+                .into_iter()
+                .filter(|it| !it.is_empty());
+            uses.extend(entries.map(|it| (last_name(&it), std_derive(layout, &it).is_some())));
+        }
+    }
+    uses
+}
+
+/// Whether the token is in a test that will go, or in an item under a `cfg` that cannot hold.
+fn is_switched_off(layout: &Layout, within: &Crate, index: usize) -> bool {
+    let drops_tests = within.configuration.drops_tests;
+    let known = |name: &str, _: Option<&str>| (name == "test" && drops_tests).then_some(false);
+    let turns_off = |open: usize| match layout.text(open + 1) {
+        "test" => drops_tests && layout.zone(open) == Zone::Code,
+        "cfg" if layout.text(open + 2) == "(" => {
+            evaluate(layout, layout.inside(open + 2), &known) == Some(false)
+        }
+        _ => false,
+    };
+    std::iter::once(index)
+        .chain(layout.ancestors(index))
+        .any(|child| {
+            let siblings = layout.children(layout.contents(layout.parent(child)).start..child);
+            let mut off = siblings.filter(|&at| layout.attribute_at(at).is_some_and(turns_off));
+            off.any(|at| layout.item_end(at).is_some_and(|end| end > index))
+        })
+}
