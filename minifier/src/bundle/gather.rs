@@ -177,6 +177,7 @@ impl<'a> Gatherer<'a> {
                 &mut notes,
             ));
             let tokens = std::mem::take(&mut loaded.tokens);
+            loaded.folders.clear();
             loaded.procedural_macros = Some(procedural::declared_macros(&tokens));
         } else {
             self.apply_script(home, target, &mut loaded)?;

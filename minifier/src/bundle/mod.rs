@@ -3,6 +3,7 @@
 
 mod aliases;
 mod branches;
+mod bringers;
 mod build;
 mod calls;
 mod configuration;
@@ -11,6 +12,7 @@ mod crates;
 mod editions;
 mod edits;
 mod embed;
+mod externs;
 mod gather;
 mod imports;
 mod items;
@@ -24,13 +26,14 @@ mod package;
 mod path_attributes;
 mod platforms;
 mod procedural;
+mod repair;
 mod scratch;
 mod single;
 mod wrappers;
 
 pub(crate) use build::Build;
+pub(crate) use externs::arguments as rustc_arguments;
 pub(crate) use package::locate::manifests;
-pub(crate) use scratch::ScratchPackage;
 
 use crate::api::error::Error;
 use crate::api::options::{Edition, Level, Options};
@@ -103,6 +106,9 @@ pub(crate) fn bundle(
     };
     let embedded = settle_and_merge().map_err(|problem| problem.into_error(sources))?;
     let is_alone = gathered.crates.len() == 1;
+    if HAS_FILES {
+        check_migrations(&mut gathered, is_library, options, &mut notes)?;
+    }
     let mut root = gathered.crates.swap_remove(ROOT);
     let is_verbatim = is_alone && !root.is_edited;
     if options.level >= Level::Typed || options.check {
@@ -160,16 +166,49 @@ fn merge(
         let moved = editions::align(crates)?.join(", ");
         if let Some(edition) = crates[ROOT].edition.filter(|_| !moved.is_empty()) {
             let migration = format!("{moved} into edition {}", edition.year());
-            if options.level < Level::Typed && !options.check {
-                let warning =
-                    format!("bundled {migration}; --check or -O2 shows that this compiles");
-                notes.general.push(warning);
-            }
             gathered.build.migrations.push(migration);
         }
         link::link(crates, &gathered.registry_crates, is_library, notes)?;
     }
     Ok(embedded)
+}
+
+/// Has rustc look at crates that cargo would build under other rules, if the options let it run.
+fn check_migrations(
+    gathered: &mut Gathered,
+    is_library: bool,
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<(), Error> {
+    let migrations = &gathered.build.migrations;
+    let is_compiled_later = options.level >= Level::Typed || options.check;
+    if !is_compiled_later && !package::bundles_registry(options) {
+        let warning =
+            |it: &String| format!("bundled {it}; only -O2 and --check test that this compiles");
+        notes.general.extend(migrations.iter().map(warning));
+        return Ok(());
+    }
+    let origins = gathered.crates[1..]
+        .iter()
+        .filter_map(|it| it.folders.first());
+    let first_bundled = origins.map(|(origin, _)| *origin).min();
+    let Some(first_bundled) =
+        first_bundled.filter(|_| migrations.len() + gathered.bundled.len() > 0)
+    else {
+        return Ok(());
+    };
+    if let Some(progress) = options.progress {
+        progress("checking the bundled crates");
+    }
+    let root = &mut gathered.crates[ROOT];
+    let left = repair::repair(root, first_bundled, &gathered.build, is_library)?;
+    if let Some(Problem { origin, message }) = left.filter(|_| !is_compiled_later) {
+        notes.warn(
+            origin,
+            format!("the output does not compile here: {message}"),
+        );
+    }
+    Ok(())
 }
 
 /// rustc is given a name of our own for the crate, and refuses a `#![crate_name]` that differs.

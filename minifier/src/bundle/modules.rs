@@ -1,5 +1,6 @@
 //! Reads a crate's files into one token list: `mod x;` and `include!`, by rustc's rules.
 
+use super::bringers::Bringers;
 use super::configure::settle_attributes;
 use super::crates::Crate;
 use super::edits::Edits;
@@ -38,6 +39,7 @@ pub(super) fn load(
         open_files: Vec::new(),
         include_is_shadowed: false,
         wrappers: Wrappers::default(),
+        bringers: Bringers::default(),
         known_files: FxHashSet::default(),
         repeats: 0,
     };
@@ -57,6 +59,8 @@ pub(super) fn is_declaration(tokens: &[Token], index: usize) -> bool {
 
 struct File {
     path: PathBuf,
+    /// The folder that a `#[path]` in it starts from.
+    path_base: PathBuf,
     /// The folder that the modules it declares are in.
     children: PathBuf,
 }
@@ -65,7 +69,16 @@ impl File {
     /// A crate root, a `mod.rs`, or a file named by `#[path]` or `include!`.
     fn owning_its_folder(path: PathBuf) -> Self {
         let children = folder_of(&path).to_owned();
-        Self { path, children }
+        Self::new(path, children)
+    }
+
+    fn new(path: PathBuf, children: PathBuf) -> Self {
+        let path_base = folder_of(&path).to_owned();
+        Self {
+            path,
+            path_base,
+            children,
+        }
     }
 }
 
@@ -92,7 +105,7 @@ impl Current<'_, '_> {
 
     /// What a `#[path]` at `index` is relative to.
     fn path_base(&self, index: usize) -> &Path {
-        (self.inline_folder(index)).unwrap_or(folder_of(&self.file.path))
+        (self.inline_folder(index)).unwrap_or(&self.file.path_base)
     }
 
     fn children(&self, index: usize) -> &Path {
@@ -117,6 +130,7 @@ struct Loader<'a> {
     open_files: Vec<PathBuf>,
     include_is_shadowed: bool,
     wrappers: Wrappers,
+    bringers: Bringers,
     known_files: FxHashSet<PathBuf>,
     repeats: usize,
 }
@@ -127,18 +141,32 @@ impl Loader<'_> {
         let tokens = &mut loaded.tokens;
         let folder = |first: &Token| (first.origin, folder_of(&file.path).to_owned());
         self.loading.folders.extend(tokens.first().map(folder));
+        self.fill(tokens, file, is_conditional)?;
+        Ok(loaded)
+    }
+
+    /// Puts in the files that the code asks for.
+    fn fill(
+        &mut self,
+        tokens: &mut Vec<Token>,
+        file: &File,
+        is_conditional: bool,
+    ) -> Result<(), Error> {
         self.loading.is_edited |= settle_attributes(tokens, &self.loading.configuration);
         self.loading.is_edited |= aliases::spell_out(tokens);
         let has = |word: &str| tokens.iter().any(|token| token.is(word));
-        let needs_files =
-            (0..tokens.len()).any(|at| tokens[at].is("include") || is_declaration(tokens, at));
+        let needs_files = (0..tokens.len()).any(|at| {
+            let text = tokens[at].text.as_str();
+            text == "include" || is_declaration(tokens, at) || self.bringers.body(text).is_some()
+        });
         if !needs_files && (self.open_files.is_empty() || !has("macro_rules") || !has("mod")) {
-            return Ok(loaded);
+            return Ok(());
         }
         self.open_files.push(real_path(&file.path));
         let layout = Layout::new(tokens);
         self.include_is_shadowed |= layout.defines_macro("include");
         self.wrappers.add(&layout);
+        self.bringers.add(&layout);
         let mut current = Current {
             file,
             layout: &layout,
@@ -149,13 +177,14 @@ impl Loader<'_> {
         let visit = |index: usize| match (layout.zone(index), layout.text(index)) {
             (Zone::Code | Zone::Call, "mod") => self.module(&mut current, index),
             (Zone::Code | Zone::Call, "include") => self.include(&mut current, index),
+            (Zone::Code | Zone::Call, _) => self.expand(&mut current, index),
             _ => Ok(()),
         };
         let outcome = (0..tokens.len()).try_for_each(visit);
         self.open_files.pop();
         outcome?;
         self.loading.is_edited |= current.edits.apply(tokens);
-        Ok(loaded)
+        Ok(())
     }
 
     fn read_child(
@@ -325,7 +354,36 @@ impl Loader<'_> {
                 return Err(self.refuse(current, keyword, message));
             }
         };
-        Ok(Ok(File { path, children }))
+        Ok(Ok(File::new(path, children)))
+    }
+
+    /// Writes out the call at `name`, if it is that of a macro which brings in files.
+    fn expand(&mut self, current: &mut Current, name: usize) -> Result<(), Error> {
+        let layout = current.layout;
+        let (Some(open), Some(body)) = (
+            layout.macro_call_at(name),
+            self.bringers.body(layout.text(name)),
+        ) else {
+            return Ok(());
+        };
+        let start = layout.path_start(name);
+        let is_item = layout.can_start_item(start)
+            && (layout.zone(name) == Zone::Call
+                || layout.parent(name) == layout.modules(name).next());
+        self.repeats += 1;
+        if !is_item || self.open_files.len() >= DEPTH_LIMIT || self.repeats > REPEAT_LIMIT {
+            return Ok(());
+        }
+        let mut tokens = body.to_vec();
+        let place = File {
+            path: current.file.path.clone(),
+            path_base: current.path_base(name).to_owned(),
+            children: current.children(name).to_owned(),
+        };
+        self.fill(&mut tokens, &place, current.may_be_left_out(name))?;
+        let (extent, tokens) = fit(layout, start..layout.skip(open), &tokens);
+        current.edits.splice(extent, tokens);
+        Ok(())
     }
 
     fn include(&mut self, current: &mut Current, name: usize) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-pub(crate) struct ScratchPackage {
+pub(super) struct ScratchPackage {
     pub host: String,
     rustc: PathBuf,
     directory: Option<PathBuf>,

@@ -155,7 +155,8 @@ fn what_must_stay_a_crate_is_refused_only_if_it_is_used() {
         "dep/Cargo.toml",
         b"package.name = 'dep'\nlib.proc-macro = true",
     );
-    assert_contains(&fixture.refusal(""), "procedural macro");
+    fixture.write("src/main.rs", b"fn main() { dep::f!() }");
+    assert_contains(&fixture.refusal(""), "procedural macro `f`");
     fixture.write(
         "src/main.rs",
         br#"fn main() { let dep = 1; print!("{dep}") }"#,

@@ -4,7 +4,7 @@ use super::{Migration, Obstacle};
 use crate::api::options::Edition;
 use crate::bundle::imports::imports;
 use crate::bundle::layout::{Layout, Zone};
-use crate::text::token::{Kind, Token};
+use crate::text::token::{Kind, Name, Token};
 use rustc_hash::FxHashSet;
 
 /// The standard traits that old code writes as types. Of those named `Error`, only one is a trait.
@@ -88,9 +88,13 @@ impl Migration<'_, '_> {
             declared(&["trait"]),
             declared(&["struct", "enum", "type", "union"]),
         );
-        let imports_error = (imports(layout).iter().flat_map(|it| &it.leaves)).any(|leaf| {
-            leaf.path == ["std", "error", "Error"] && leaf.binding.as_deref() == Some("Error")
-        });
+        let renamed: FxHashSet<Name> = (imports(layout).into_iter().flat_map(|it| it.leaves))
+            .filter(|leaf| match &leaf.path[..] {
+                [root, .., last] if root == "std" && OBJECT_TRAITS.contains(&last.as_str()) => true,
+                path => path == ["std", "error", "Error"],
+            })
+            .filter_map(|leaf| leaf.binding)
+            .collect();
         for (index, token) in layout.tokens.iter().enumerate() {
             let name = token.text.as_str();
             let start = layout.path_start(index);
@@ -99,9 +103,10 @@ impl Migration<'_, '_> {
                     layout.text(index.wrapping_sub(3)) == "error" && !types.contains(name)
                         || layout.reads_back(index, 6, &["std", ":", ":", "error"])
                 }
-                "Error" => imports_error && !types.contains(name),
                 _ => {
-                    (traits.contains(name) || OBJECT_TRAITS.contains(&name))
+                    (traits.contains(name)
+                        || OBJECT_TRAITS.contains(&name)
+                        || renamed.contains(name))
                         && !types.contains(name)
                 }
             };
@@ -109,6 +114,7 @@ impl Migration<'_, '_> {
                 && token.is_name()
                 && layout.is_live(index)
                 && holds_object(layout, start, index)
+                && !(start == index && is_generic_parameter(layout, index))
             {
                 self.edits.insert(start, "dyn");
             }
@@ -259,6 +265,28 @@ fn starts_bound(layout: &Layout, index: usize) -> bool {
             || token.kind == Kind::Lifetime
             || token.is_any(&["for", "self", "super", "crate", "?", "$"])
     }) || (layout.text(index) == "(" && layout.is_separator(index + 1))
+}
+
+/// Whether an item around the name at `index` declares it, as in `impl<Data> List<Data>`.
+fn is_generic_parameter(layout: &Layout, index: usize) -> bool {
+    let declares = |keyword: usize| {
+        let open = match layout.text(keyword) {
+            "impl" => keyword + 1,
+            "fn" | "struct" | "enum" | "trait" | "type" => keyword + 2,
+            _ => return false,
+        };
+        layout.text(open) == "<"
+            && (layout
+                .parameters(open + 1..layout.after_angles(open) - 1)
+                .iter())
+            .any(|it| layout.text(it.start) == layout.text(index))
+    };
+    let previous = |&at: &usize| {
+        let is_first = matches!(layout.text_before(at), "" | ";" | "{" | "}" | "(" | "[");
+        (!is_first).then(|| layout.partner(at - 1))
+    };
+    let mut around = std::iter::once(index).chain(layout.ancestors(index));
+    around.any(|inner| std::iter::successors(Some(inner), previous).any(declares))
 }
 
 /// Whether the path from `start` to `last` stands where a trait can only be a type.

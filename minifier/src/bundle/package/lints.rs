@@ -8,6 +8,10 @@ use std::collections::BTreeSet;
 /// What `rustc -W help` lists as `deny`, and the groups that hold one. No other lint stops a build.
 const DENIED_BY_DEFAULT: &str = include_str!("denied_lints.txt");
 
+pub(in crate::bundle) fn is_denied_by_default(lint: &str) -> bool {
+    DENIED_BY_DEFAULT.lines().any(|it| it == lint)
+}
+
 /// An attribute that relaxes those of them that would stop a build, if there are any.
 pub(in crate::bundle) fn attribute(manifest: &Manifest, config: &Config) -> Option<String> {
     let listed = manifest.content.lints.get().ok();
@@ -16,7 +20,7 @@ pub(in crate::bundle) fn attribute(manifest: &Manifest, config: &Config) -> Opti
         .map(|(name, _)| name);
     let relaxed: BTreeSet<String> = (own.chain(&config.relaxed_lints))
         .map(|name| name.replace('-', "_"))
-        .filter(|name| DENIED_BY_DEFAULT.lines().any(|it| it == name))
+        .filter(|name| is_denied_by_default(name))
         .collect();
     (!relaxed.is_empty()).then(|| format!("#![allow({})]", Vec::from_iter(relaxed).join(",")))
 }

@@ -1,6 +1,5 @@
 //! Asks the installed rustc about a program. It never runs the program.
 
-mod dependencies;
 pub(crate) mod messages;
 #[cfg(test)]
 mod tests;
@@ -9,7 +8,7 @@ pub(crate) use messages::Diagnostic;
 
 use crate::api::error::Error;
 use crate::api::options::{Edition, Options};
-use crate::bundle::Bundle;
+use crate::bundle::{self, Bundle};
 use crate::process::{Child, Scratch, toolchain};
 use messages::Message;
 use std::ffi::OsString;
@@ -60,15 +59,10 @@ impl Compiler {
         let build = &bundle.build;
         let rustc = toolchain::find_rustc(build.directory.as_deref())?;
         let scratch = Scratch::new().map_err(scratch_error)?;
-        let mut dependency_arguments: Vec<OsString> = Vec::new();
-        if !build.dependencies.is_empty() {
-            if let Some(progress) = options.progress {
-                progress("building the dependencies");
-            }
-            dependency_arguments = dependencies::prepare(build, &rustc, scratch.path())?;
+        if let Some(progress) = options.progress.filter(|_| !build.dependencies.is_empty()) {
+            progress("building the dependencies");
         }
-
-        dependency_arguments.extend(build.flags.iter().map(OsString::from));
+        let mut dependency_arguments = bundle::rustc_arguments(build, &rustc, scratch.path())?;
         let crate_type = match (bundle.is_library, build.is_proc_macro) {
             (false, _) => "bin",
             (true, false) => "lib",

@@ -1,23 +1,35 @@
 //! Has cargo build the registry dependencies once, outside the user's package.
 
+use super::build::Build;
+use super::scratch::ScratchPackage;
 use crate::api::error::Error;
-use crate::bundle::{Build, ScratchPackage};
 use cargo_metadata::{Message, Metadata, NodeDep};
 use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 
-/// The arguments with which `rustc` finds the dependencies. They are built, not just checked,
-/// because rustc prints MIR only if the crates it loads hold theirs.
-pub(super) fn prepare(build: &Build, rustc: &Path, scratch: &Path) -> Result<Vec<OsString>, Error> {
-    let package = ScratchPackage::new(build, rustc, scratch)?;
-    let messages = package.build(&["build", "--target", &package.host])?;
-    let metadata = package.metadata()?;
-    Ok(arguments(&messages, &metadata, &package.product_folder()))
+/// The arguments with which `rustc` compiles the bundle as cargo would. The dependencies are built,
+/// not just checked, because rustc prints MIR only if the crates it loads hold theirs.
+pub(crate) fn arguments(
+    build: &Build,
+    rustc: &Path,
+    scratch: &Path,
+) -> Result<Vec<OsString>, Error> {
+    let mut arguments: Vec<OsString> = build.flags.iter().map(OsString::from).collect();
+    if !build.dependencies.is_empty() {
+        let package = ScratchPackage::new(build, rustc, scratch)?;
+        let messages = package.build(&["build", "--target", &package.host])?;
+        arguments.extend(externs(
+            &messages,
+            &package.metadata()?,
+            &package.product_folder(),
+        ));
+    }
+    Ok(arguments)
 }
 
-fn arguments(messages: &[Message], metadata: &Metadata, product_folder: &Path) -> Vec<OsString> {
+fn externs(messages: &[Message], metadata: &Metadata, product_folder: &Path) -> Vec<OsString> {
     let root = &metadata.workspace_members[0];
     let direct: &[NodeDep] = metadata.resolve.as_ref().map_or(&[], |it| &it[root].deps);
     let mut arguments: BTreeSet<String> = BTreeSet::new();
