@@ -106,9 +106,9 @@ fn main() {
         // 1. It has not crossed a side wall. A step through one comes out at the other end of the
         //    next or the previous row, so each heading has at most one column that it must not
         //    reach. `(head + 1) % width` numbers the columns 1, 2, 3 and so on, with 0 for the
-        //    last. `heading % LEFT` turns "left" into 0 and leaves the other headings as they are:
+        //    last. `heading % !0` turns `LEFT`, which is `!0`, into 0 and changes no other heading:
         //
-        //        Heading   `heading % LEFT`    Equals the number of
+        //        Heading   `heading % !0`      Equals the number of
         //        right     1                   the first column: it crossed the right wall
         //        left      0                   the last column: it crossed the left wall
         //        down      `width`             no column, as all are below `width`
@@ -116,9 +116,7 @@ fn main() {
         //
         // 2. It has not hit itself.
         // 3. It is above the floor. This covers the ceiling too, since cells above it are huge.
-        while (head + 1) % width != heading % LEFT
-            && !snake.contains(&head)
-            && head < width * height
+        while (head + 1) % width != heading % !0 && !snake.contains(&head) && head < width * height
         {
             snake.push(head);
             draw(head, SNAKE);

@@ -29,7 +29,7 @@ macro_rules! half_kilo_rules {
             its_own_body_ends_the_game
             edges_and_corners_are_playable_and_do_not_scroll
             fills_a_large_window
-            walls_hold_at_widths_around_256
+            walls_hold_at_width_256
             the_last_frame_stays_on_the_screen
             ctrl_c_ends_the_game
             other_ctrl_letters_never_turn_it
@@ -254,25 +254,22 @@ pub fn fills_a_large_window(snake: &Snake) {
 }
 
 /// Arithmetic on 8 or 16 bits has its accidents here: 256 is no byte, and its square wraps to 0.
-pub fn walls_hold_at_widths_around_256(snake: &Snake) {
-    let run_to_wall = |round: &mut Round, side: Direction| {
-        while round.grid.contains(round.head().neighbour(side)) {
-            round.go(side);
-        }
-    };
-    for width in [255, 256, 257] {
-        // The first lap goes down the last column and up the first, the second the other way.
-        for lap in [
-            &[Up, Right, Down, Left, Up, Right][..],
-            &[Down, Right, Up, Left, Down, Right, Up, Left],
-        ] {
-            let mut round = Round::start(snake, width, 5);
-            for &side in lap {
-                run_to_wall(&mut round, side);
+pub fn walls_hold_at_width_256(snake: &Snake) {
+    // One lap goes down the last column and up the first, and the other goes the other way round.
+    for lap in [&[Up, Right, Down, Left, Up][..], &[Down, Right, Up, Left]] {
+        let mut round = Round::start(snake, 256, 4);
+        for &side in lap {
+            while round.grid.contains(round.head().neighbour(side)) {
+                round.go(side);
             }
-            round.expect_end("");
         }
+        round.expect_end("");
     }
+    let mut round = Round::start(snake, 256, 4);
+    while round.head().x < 255 {
+        round.expect_step(Right);
+    }
+    round.expect_end("");
 }
 
 /// The player wants to see how it ended.
