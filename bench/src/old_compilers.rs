@@ -36,7 +36,7 @@ pub fn run(request: &Request) -> Result<bool> {
     for (version, newest_edition) in VERSIONS {
         let compiler = Compiler::install(version, newest_edition)?;
         let accepted = compiler.accepted(&examples)?;
-        for &level in request.levels_or(&[Level::O1, Level::O2]) {
+        for &level in request.levels_or(&[Level::O1]) {
             eprintln!("minifying for Rust {version} at {}", level.flag());
             let outcomes = process::in_parallel(&accepted, |example| {
                 compiler.builds_minified(request, example, level)

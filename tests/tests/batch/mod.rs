@@ -53,6 +53,7 @@ fn joined(programs: &[&Program]) -> Program {
              print!({SEPARATOR:?});\n"
         );
     }
-    let source = format!("#![allow(warnings)]\n{modules}fn main() {{\n{calls}}}\n");
+    let hush = "std::panic::set_hook(Box::new(|_| {}));";
+    let source = format!("#![allow(warnings)]\n{modules}fn main() {{\n{hush}\n{calls}}}\n");
     Program::new(source).edition(programs[0].edition)
 }

@@ -1,57 +1,33 @@
-//! Seeded property tests. `SEEDS=N` tries N times as many cases.
+//! Seeded property tests. `SEEDS=N` tries N times as many cases, and `FIRST_SEED=N` other ones.
 
 mod adjacent_tokens;
+#[path = "../batch/mod.rs"]
+mod batch;
+mod forms;
+mod generated;
 mod generator;
 mod mutation;
+mod sizes;
 
 use end_to_end::hazards;
-use end_to_end::program::{Outcome, Program, assert_all};
+use end_to_end::program::{Program, assert_all};
 use halfkilo::Level;
 
-/// The seeds from 0, each with a name for its failure.
+/// The seeds, each with a name for its failure.
 fn seeds(usual_count: u64) -> impl Iterator<Item = (String, u64)> {
-    let factor: u64 = std::env::var("SEEDS").map_or(1, |factor| factor.parse().unwrap());
-    (0..usual_count * factor).map(|seed| (format!("seed {seed}"), seed))
-}
-
-fn assert_generated_programs_print_the_same(count: u64, level: Level) {
-    assert_all(seeds(count), |seed| {
-        let program = generator::program(seed);
-        let expected = (program.run())
-            .map_err(|problem| format!("the generator is wrong: {problem}\n{}", program.source))?;
-        let minified = program.minify(&program.options(level));
-        (minified.and_then(|minified| minified.prints(&expected)))
-            .map_err(|problem| format!("{problem}\nfrom\n{}", program.source))
-    });
-}
-
-#[test]
-fn generated_programs_print_the_same_at_level_1() {
-    assert_generated_programs_print_the_same(30, Level::Syntax);
-}
-
-#[test]
-fn generated_programs_print_the_same_at_level_2() {
-    assert_generated_programs_print_the_same(4, Level::Typed);
+    let number = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
+    let (first, factor): (u64, u64) = (number("FIRST_SEED", 0), number("SEEDS", 1));
+    (first..first + usual_count * factor).map(|seed| (format!("seed {seed}"), seed))
 }
 
 fn samples() -> impl Iterator<Item = (String, Program)> {
     let hazards = hazards::all()
         .into_iter()
         .map(|(name, hazard)| (name, hazard.program));
-    hazards.chain(seeds(30).map(|(name, seed)| (name, generator::program(seed))))
-}
-
-#[test]
-fn minifying_twice_never_grows() {
-    assert_all(samples(), |program| -> Outcome {
-        for level in [Level::Whitespace, Level::Syntax] {
-            // `minify` fails if its result is longer than its input.
-            let options = program.options(level);
-            program.minify(&options)?.minify(&options)?;
-        }
-        Ok(())
-    });
+    let scopes =
+        seeds(10).map(|(name, seed)| (format!("scopes, {name}"), generator::program(seed)));
+    let effects = seeds(10).map(|(name, seed)| (format!("effects, {name}"), forms::program(seed)));
+    hazards.chain(scopes).chain(effects)
 }
 
 #[test]

@@ -55,7 +55,6 @@ fn mutated_input_never_panics() {
         let problem = match std::panic::catch_unwind(|| halfkilo::minify(&mutant, &options)) {
             Err(_) => "a panic".to_owned(),
             Ok(Err(error @ Error::Verification { .. })) => error.to_string(),
-            Ok(Ok(minified)) if minified.text.len() > mutant.len() => "it grew".to_owned(),
             Ok(_) => return Ok(()),
         };
         Err(format!(
