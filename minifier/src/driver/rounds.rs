@@ -34,25 +34,27 @@ pub(crate) fn rewrite<R>(
     ledger: &mut Ledger,
     finish: impl Fn(&Program<'_>) -> R,
 ) -> Result<R, ParseError> {
+    rewrite_taking(&mut tokens, settings, goal, ledger, finish)
+}
+
+/// The same, but after an error `input` is as it was, so that the caller need not keep a copy.
+pub(crate) fn rewrite_taking<R>(
+    input: &mut Vec<Token>,
+    settings: &Settings<'_>,
+    goal: Goal,
+    ledger: &mut Ledger,
+    finish: impl Fn(&Program<'_>) -> R,
+) -> Result<R, ParseError> {
     let mut pace = Pace::new(settings, goal);
+    let mut table = Table::new(std::mem::take(input));
     let mut last_good: Option<Vec<Token>> = None;
     loop {
-        let mut table = Table::new(tokens);
-        let step = program::analyse_in(&mut table, settings, |program| {
-            last_good = None;
-            pace.next_round(program, ledger).ok_or_else(|| {
-                warn_of_shortfalls(program, ledger);
-                finish(program)
-            })
-        });
-        match (step, last_good.take()) {
-            (Ok(Err(result)), _) => return Ok(result),
-            (Ok(Ok(edits)), _) => {
-                let before = table.into_source();
-                tokens = edits.apply(&before);
-                last_good = Some(before);
+        let file = match (program::parse(&table), last_good.take()) {
+            (Ok(file), _) => file,
+            (Err(error), None) => {
+                *input = table.into_source();
+                return Err(error);
             }
-            (Err(error), None) => return Err(error),
             (Err(error), Some(earlier)) => {
                 ledger.warn(format!(
                     "a round of rewrites was undone because it broke the syntax ({}); \
@@ -60,9 +62,25 @@ pub(crate) fn rewrite<R>(
                     error.message
                 ));
                 ledger.record("undone", &earlier);
-                (tokens, pace.rounds) = (earlier, MOST_ROUNDS);
+                (table, pace.rounds) = (Table::new(earlier), MOST_ROUNDS);
+                continue;
             }
-        }
+        };
+        let step = program::analyse_parsed(&file, &mut table, settings, |program| {
+            pace.next_round(program, ledger).ok_or_else(|| {
+                warn_of_shortfalls(program, ledger);
+                finish(program)
+            })
+        });
+        drop(file);
+        let edits = match step {
+            Ok(edits) => edits,
+            Err(result) => return Ok(result),
+        };
+        let before = table.into_source();
+        table = Table::new(edits.apply(&before));
+        pace.note_changes(&edits, &before, table.tokens());
+        last_good = Some(before);
     }
 }
 
@@ -86,6 +104,10 @@ struct Pace {
     rounds: usize,
     /// The tokens that rounds may still read, whatever they save.
     patience: usize,
+    /// Every rewrite ran in the last round.
+    ran_all: bool,
+    /// Where the last round changed tokens, if the next need look only there.
+    changed: Option<Vec<usize>>,
 }
 
 impl Pace {
@@ -93,6 +115,8 @@ impl Pace {
         Self {
             goal,
             rounds: 0,
+            ran_all: false,
+            changed: None,
             patience: match settings.options.level >= Level::Typed {
                 true => PATIENCE_WITH_RUSTC,
                 false => PATIENCE,
@@ -114,11 +138,18 @@ impl Pace {
 
         let before = ledger.is_detailed().then(|| ledger.clone());
         let mut edits = Edits::new(program.source().len());
-        run(program, &mut edits, false, ledger);
         // The late rewrites wait for the others as long as there are rounds to spare.
         let can_wait = self.patience >= 3 * cost;
-        if self.goal == Goal::Finish && (edits.is_empty() || !can_wait) {
-            run(program, &mut edits, true, ledger);
+        self.ran_all = !can_wait;
+        let mut run_all = || {
+            run(program, &mut edits, false, ledger);
+            if self.goal == Goal::Finish && (edits.is_empty() || !can_wait) {
+                run(program, &mut edits, true, ledger);
+            }
+        };
+        match &self.changed {
+            Some(changed) if self.patience < cost => program.focused(changed, run_all),
+            _ => run_all(),
         }
         if edits.is_empty() || (self.patience < cost && !is_worthwhile(program, &edits)) {
             before.into_iter().for_each(|before| *ledger = before);
@@ -126,6 +157,21 @@ impl Pace {
         }
         passes::keep_statements(program, &mut edits);
         Some(edits)
+    }
+
+    fn note_changes(&mut self, edits: &Edits, before: &[Token], after: &[Token]) {
+        // With much of the program gone, what is known about any part of it may be new.
+        let is_shaken = after.len() < before.len() / 4 * 3;
+        self.changed = (self.ran_all && !is_shaken).then(|| {
+            let old = edits.old_indices(before.len());
+            let is_changed = |&at: &usize| {
+                (at > 0 && old[at] != old[at - 1] + 1)
+                    || before
+                        .get(old[at])
+                        .is_none_or(|token| token.text != after[at].text)
+            };
+            (0..after.len().min(old.len())).filter(is_changed).collect()
+        });
     }
 }
 

@@ -7,10 +7,12 @@
 mod locals;
 mod lookup;
 pub(crate) mod pin;
+mod referents;
 mod scopes;
 pub(crate) mod union_find;
 mod walk;
 
+pub(crate) use referents::{Referent, Referents};
 pub(crate) use scopes::{Entry, ScopeId, Scopes};
 
 use crate::syntax::budget::Shortfall;
@@ -123,15 +125,6 @@ pub(crate) struct Occurrence {
     pub is_capture: bool,
 }
 
-/// What a token is known to mean, imports followed.
-#[derive(Clone, Default)]
-pub(crate) enum Referent {
-    #[default]
-    Unknown,
-    Own(SymbolId),
-    Foreign(ForeignPath),
-}
-
 /// Something that a symbol's new name must get along with.
 pub(crate) enum Constraint {
     /// The name is defined in this scope, or looked up through it.
@@ -160,8 +153,7 @@ pub(crate) struct Resolution {
     pub scopes: Scopes,
     /// Declarations included.
     pub occurrences: Vec<Occurrence>,
-    /// By token.
-    pub referents: Vec<Referent>,
+    pub referents: Referents,
     /// Tokens whose name came through a glob import, with that import.
     pub glob_uses: Vec<(usize, SymbolId)>,
     pub constraints: Vec<(SymbolId, Constraint)>,
@@ -207,7 +199,7 @@ pub(crate) fn resolve(
     settings: &Settings<'_>,
 ) -> Resolution {
     let mut resolution = Resolution {
-        referents: vec![Referent::Unknown; table.len()],
+        referents: Referents::new(table.len()),
         ..Resolution::default()
     };
     let scopes = scopes::collect(index, table, &mut resolution.symbols);
@@ -225,7 +217,7 @@ impl Resolution {
             .values()
             .flat_map(|targets| &targets.foreign);
         imported.any(|path| path.is_empty())
-            || self.referents.iter().any(Referent::is_other_crate)
+            || self.referents.into_iter().any(Referent::is_other_crate)
             || self.symbols.iter().any(|symbol| {
                 symbol.role == Role::Crate
                     && !crate::scan::standard_library::CRATES.contains(&symbol.name.as_str())

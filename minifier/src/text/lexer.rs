@@ -1,7 +1,9 @@
 //! Text to tokens. It does not recurse, so any nesting is safe here.
 
 use crate::text::token::{Kind, Token, glues};
+use smol_str::{SmolStr, ToSmolStr};
 use std::ops::Range;
+use std::sync::LazyLock;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 #[derive(Debug)]
@@ -17,11 +19,15 @@ pub(crate) struct Lexed {
     pub comments: Vec<Range<usize>>,
 }
 
+/// Half of all tokens are one byte long, and a copy is quicker than a new string.
+static ONE_BYTE: LazyLock<[SmolStr; 128]> =
+    LazyLock::new(|| std::array::from_fn(|byte| char::from(byte as u8).to_smolstr()));
+
 /// Lexes `text` from `start`. A token's origin is `base` plus its offset.
 pub(crate) fn lex(text: &str, start: usize, base: u32) -> Result<Lexed, LexError> {
     let mut lexer = Lexer { text, at: start };
     let mut lexed = Lexed::default();
-    lexed.tokens.reserve(text.len() / 5);
+    lexed.tokens.reserve(text.len() / 3);
     let mut unclosed: Vec<usize> = Vec::new();
     let mut operator: Range<usize> = 0..0;
     while lexer.at < text.len() {
@@ -62,6 +68,15 @@ pub(crate) fn lex(text: &str, start: usize, base: u32) -> Result<Lexed, LexError
             }
             _ => {}
         }
+        if lexed.tokens.len() == lexed.tokens.capacity() {
+            // Doubling could take 2 GB too many. No token is shorter than a byte.
+            let more = (lexed.tokens.len() + 16).min(text.len() - start);
+            lexed.tokens.reserve_exact(more);
+        }
+        let spelling: SmolStr = match spelling.as_bytes() {
+            &[byte] => ONE_BYTE[usize::from(byte)].clone(),
+            _ => spelling.into(),
+        };
         lexed
             .tokens
             .push(Token::new(kind, spelling, base + start as u32));
@@ -73,6 +88,39 @@ pub(crate) fn lex(text: &str, start: usize, base: u32) -> Result<Lexed, LexError
         }),
         None => Ok(lexed),
     }
+}
+
+/// The index of the first of `tokens` that `code` does not lex to, if there is one.
+/// Closing angles may be joined or not.
+pub(crate) fn first_difference(code: &str, tokens: &[Token]) -> Option<usize> {
+    let (mut lexer, bytes) = (Lexer { text: code, at: 0 }, code.as_bytes());
+    let mut unclosed: Vec<u8> = Vec::new();
+    let mut operator_start = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        let start = loop {
+            let start = lexer.at;
+            match lexer.piece() {
+                Ok(Piece::Space | Piece::Comment) => operator_start = lexer.at,
+                Ok(Piece::Token(_)) if token.text == code[start..lexer.at] => break start,
+                _ => return Some(index),
+            }
+        };
+        let is_joined =
+            token.kind == Kind::Punct && glues(&bytes[operator_start..lexer.at], lexer.byte(0));
+        if !is_joined {
+            operator_start = lexer.at;
+        }
+        unclosed.extend((token.kind == Kind::Open).then_some(bytes[start]));
+        let is_mismatched = token.kind == Kind::Close
+            && !matches!(
+                (unclosed.pop(), bytes[start]),
+                (Some(b'('), b')') | (Some(b'['), b']') | (Some(b'{'), b'}')
+            );
+        if is_mismatched || (is_joined != token.joined && !token.is(">")) {
+            return Some(index);
+        }
+    }
+    (!unclosed.is_empty() || skip_trivia(code, lexer.at) < code.len()).then_some(tokens.len())
 }
 
 /// The tokens of a piece of code that the minifier itself wrote, all with one origin.

@@ -51,6 +51,7 @@ impl Token {
         }
     }
 
+    #[inline]
     pub fn is(&self, text: &str) -> bool {
         self.text == text
     }
@@ -78,12 +79,14 @@ impl Token {
         self.kind == Kind::Doc && self.text[2..].starts_with('!')
     }
 
+    #[inline]
     pub fn name(&self) -> Name {
-        // Only a raw identifier or a raw lifetime has a `#`, as its second or third byte.
-        if self.text.is_ascii() && !self.text.bytes().take(3).any(|byte| byte == b'#') {
-            return self.text.clone();
+        // `#` and all that is not ASCII lie outside this range.
+        let is_plain = |byte: u8| (b'$'..=b'~').contains(&byte);
+        match self.text.bytes().all(is_plain) {
+            true => self.text.clone(),
+            false => normalize(&self.text),
         }
-        normalize(&self.text)
     }
 }
 
@@ -178,6 +181,7 @@ impl<'t> Tree<'t> {
     }
 
     /// The text at `index`, or nothing past either end.
+    #[inline]
     pub fn text(&self, index: usize) -> &'t str {
         self.tokens.get(index).map_or("", |token| &token.text)
     }
@@ -219,8 +223,9 @@ impl<'t> Tree<'t> {
     }
 
     /// The `[` of the attribute whose `#` is at `index`.
+    #[inline]
     pub fn attribute_at(&self, index: usize) -> Option<usize> {
-        if self.kind(index) != Some(Kind::Punct) || self.text(index) != "#" {
+        if self.text(index) != "#" {
             return None;
         }
         let open = index + 1 + usize::from(self.text(index + 1) == "!");
@@ -228,6 +233,7 @@ impl<'t> Tree<'t> {
     }
 
     /// The opening delimiter of the macro call whose name is at `index`.
+    #[inline]
     pub fn macro_call_at(&self, index: usize) -> Option<usize> {
         let is_call = self.kind(index + 2) == Some(Kind::Open)
             && self.kind(index + 1) == Some(Kind::Punct)
@@ -237,6 +243,7 @@ impl<'t> Tree<'t> {
     }
 
     /// The opening delimiter of the rules of the `macro_rules` at `index`.
+    #[inline]
     pub fn macro_definition_at(&self, index: usize) -> Option<usize> {
         if self.kind(index + 1) != Some(Kind::Punct)
             || self.text(index) != "macro_rules"

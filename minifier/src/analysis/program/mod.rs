@@ -1,5 +1,6 @@
 //! A program with all that is known about it. Every rewrite reads this and nothing else.
 
+mod focus;
 mod lookups;
 
 use crate::resolve::pin::{self, Pins, Reason};
@@ -11,7 +12,9 @@ use crate::syntax::{self, Call, Index, NodeId, Syntax, stream};
 use crate::text::token::{Extent, Name, Token, Tree};
 use lookups::Lookups;
 use rustc_hash::FxHashSet;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+use std::rc::Rc;
 use typed_arena::Arena;
 
 pub(crate) struct Program<'a> {
@@ -26,6 +29,8 @@ pub(crate) struct Program<'a> {
     by_symbol: OnceCell<(Vec<Occurrence>, Vec<usize>)>,
     nodes_by_token: OnceCell<Vec<u32>>,
     is_renamable: Vec<bool>,
+    /// The runs of nodes that [`Self::editable`] gives.
+    in_view: RefCell<Rc<[Range<NodeId>]>>,
     lookups: Lookups,
 }
 
@@ -41,28 +46,35 @@ pub(crate) fn analyse<R>(
     settings: &Settings<'_>,
     work: impl FnOnce(&Program<'_>) -> R,
 ) -> Result<R, ParseError> {
-    analyse_in(&mut Table::new(tokens), settings, work)
+    let mut table = Table::new(tokens);
+    let file = parse(&table)?;
+    Ok(analyse_parsed(&file, &mut table, settings, work))
 }
 
-/// The same for tokens that are in a table already, which saves a copy of them.
-pub(crate) fn analyse_in<R>(
+/// The first half of [`analyse`].
+pub(crate) fn parse(table: &Table) -> Result<syn::File, ParseError> {
+    stream::parse_file(&table.tree()).map_err(|error| ParseError {
+        token: stream::id(error.span()).min(table.len().saturating_sub(1)),
+        message: error.to_string(),
+    })
+}
+
+/// The second half, which adds the expansions of macros to `table`.
+pub(crate) fn analyse_parsed<R>(
+    file: &syn::File,
     table: &mut Table,
     settings: &Settings<'_>,
     work: impl FnOnce(&Program<'_>) -> R,
-) -> Result<R, ParseError> {
+) -> R {
     let length = table.len();
     let survey = Survey::new(&table.tree());
-    let file = stream::parse_file(&table.tree()).map_err(|error| ParseError {
-        token: stream::id(error.span()).min(length.saturating_sub(1)),
-        message: error.to_string(),
-    })?;
     // Each wrong guess at a macro makes one more name opaque, so this ends.
     let mut distrusted: FxHashSet<Name> = FxHashSet::default();
     loop {
         let arena = Arena::new();
         table.truncate(length);
-        let index = syntax::index(&file, table, &arena, &survey, &distrusted, settings);
-        let names = resolve::resolve(&file, &index, table, settings);
+        let index = syntax::index(file, table, &arena, &survey, &distrusted, settings);
+        let names = resolve::resolve(file, &index, table, settings);
         if !names.wrong_guesses.is_empty() {
             distrusted.extend(names.wrong_guesses);
             continue;
@@ -76,7 +88,7 @@ pub(crate) fn analyse_in<R>(
         {
             is_renamable[occurrence.token] = pins.reason(occurrence.symbol).is_none();
         }
-        return Ok(work(&Program {
+        return work(&Program {
             settings,
             survey: &survey,
             table,
@@ -87,8 +99,9 @@ pub(crate) fn analyse_in<R>(
             by_symbol: OnceCell::new(),
             nodes_by_token: OnceCell::new(),
             is_renamable,
+            in_view: RefCell::new(focus::runs(&index, |_| false)),
             lookups: Lookups::default(),
-        }));
+        });
     }
 }
 
@@ -129,14 +142,6 @@ impl<'a> Program<'a> {
 
     pub fn is_editable(&self, node: NodeId) -> bool {
         self.index.nodes[node].is_editable
-    }
-
-    /// The nodes that rewrites may change, in the order of the text.
-    pub fn editable(&self) -> impl Iterator<Item = (NodeId, Syntax<'a>)> + 'a {
-        let nodes = self.index.nodes.iter().enumerate();
-        nodes
-            .filter(|(_, node)| node.is_editable)
-            .map(|(id, node)| (id, node.syntax))
     }
 
     /// The attributes that rewrites may change, each with its `[`.
@@ -253,19 +258,16 @@ impl<'a> Program<'a> {
             let is_use = |occurrence: &Occurrence| {
                 occurrence.token != self.resolution.symbols[occurrence.symbol].token
             };
-            let mut sorted: Vec<Occurrence> = self
-                .resolution
-                .occurrences
-                .iter()
-                .copied()
-                .filter(is_use)
-                .collect();
-            sorted.sort_by_key(|occurrence| occurrence.symbol);
+            let uses = || self.resolution.occurrences.iter().copied().filter(is_use);
             let mut starts = vec![0; self.resolution.symbols.len() + 1];
-            sorted
-                .iter()
-                .for_each(|occurrence| starts[occurrence.symbol + 1] += 1);
+            uses().for_each(|occurrence| starts[occurrence.symbol] += 1);
             (1..starts.len()).for_each(|symbol| starts[symbol] += starts[symbol - 1]);
+            // Each symbol's range is filled from its end, which leaves `starts` at its start.
+            let mut sorted: Vec<Occurrence> = uses().collect();
+            for occurrence in uses().rev() {
+                starts[occurrence.symbol] -= 1;
+                sorted[starts[occurrence.symbol]] = occurrence;
+            }
             (sorted, starts)
         });
         &sorted[starts[symbol]..starts[symbol + 1]]

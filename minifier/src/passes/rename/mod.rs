@@ -9,10 +9,10 @@ use crate::analysis::program::Program;
 use crate::resolve::Role;
 use crate::resolve::pin::Reason;
 use crate::text::format::Format;
-use crate::text::lexer;
 use crate::text::literal::{self, Flavor};
 use crate::text::token::{Kind, Name, Token};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// What became of one of the program's names.
 #[derive(Clone)]
@@ -116,8 +116,8 @@ fn rename_captures(token: &mut Token, renames: &FxHashMap<&Name, &Name>) {
 }
 
 /// Writes `field: value` where shorthand no longer works, and shorthand where it now does.
-fn with_fields_respelled(program: &Program<'_>, tokens: Vec<Token>) -> Vec<Token> {
-    let mut insertions: FxHashMap<usize, &Token> = FxHashMap::default();
+fn with_fields_respelled(program: &Program<'_>, mut tokens: Vec<Token>) -> Vec<Token> {
+    let mut insertions: BTreeMap<usize, &Token> = BTreeMap::new();
     let mut is_dropped = vec![false; tokens.len()];
     for init in program
         .resolution
@@ -133,17 +133,21 @@ fn with_fields_respelled(program: &Program<'_>, tokens: Vec<Token>) -> Vec<Token
             is_dropped[init.field..init.field + 2].fill(true);
         }
     }
-    let mut respelled = Vec::with_capacity(tokens.len() + 2 * insertions.len());
-    for (index, token) in tokens
-        .into_iter()
-        .enumerate()
-        .filter(|(index, _)| !is_dropped[*index])
-    {
-        if let Some(&field) = insertions.get(&index) {
-            respelled.push(field.clone());
-            respelled.extend(lexer::snippet(":", field.origin));
+    // From the end, each run of tokens moves up to make room. A copy would be the run's peak memory.
+    let (mut end, mut room) = (tokens.len(), 2 * insertions.len());
+    tokens.reserve_exact(room);
+    tokens.resize(end + room, Token::new(Kind::Punct, ":", 0));
+    is_dropped.resize(end + room, false);
+    for (start, field) in insertions.into_iter().rev() {
+        for at in (start..end).rev() {
+            tokens.swap(at, at + room);
+            is_dropped.swap(at, at + room);
         }
-        respelled.push(token);
+        (end, room) = (start, room - 2);
+        tokens[start + room] = field.clone();
+        tokens[start + room + 1].origin = field.origin;
     }
-    respelled
+    let mut is_dropped = is_dropped.into_iter();
+    tokens.retain(|_| is_dropped.next() == Some(false));
+    tokens
 }

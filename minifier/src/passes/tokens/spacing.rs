@@ -94,7 +94,10 @@ pub(crate) fn settled(program: &Program<'_>) -> Vec<Token> {
         .cloned()
         .flatten()
         .for_each(|id| is_unseen[program.table.source(id)] = true);
-    let mut tokens = program.source().to_vec();
+    // The renamer may write `field: value` for `field`, and a full `Vec` would be copied for that.
+    let room = 2 * program.resolution.field_inits.len();
+    let mut tokens = Vec::with_capacity(program.source().len() + room);
+    tokens.extend_from_slice(program.source());
     tokens
         .iter_mut()
         .zip(is_unseen)

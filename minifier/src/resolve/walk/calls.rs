@@ -32,7 +32,7 @@ impl Walker<'_> {
                 self.out.unresolved_captures.push((token, name.clone()));
             }
         }
-        self.out.referents[token] = Referent::Unknown;
+        self.out.referents.set(token, Referent::Unknown);
     }
 
     /// Keeps the generics in scope for a member that cannot be seen into.

@@ -42,7 +42,7 @@ impl Walker<'_> {
             token,
             node: 0,
         });
-        self.out.referents[token] = Referent::Own(symbol);
+        self.out.referents.set(token, Referent::Own(symbol));
         self.occur(token, symbol);
         symbol
     }
@@ -56,7 +56,7 @@ impl Walker<'_> {
             }
             match entry.role {
                 Role::Import | Role::Glob => self.declare_import(symbol),
-                _ => self.out.referents[token] = Referent::Own(symbol),
+                _ => self.out.referents.set(token, Referent::Own(symbol)),
             }
             if entry.role == Role::Macro {
                 let position = self.tick();

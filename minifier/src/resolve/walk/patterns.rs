@@ -97,7 +97,7 @@ impl Walker<'_> {
             let symbol = match declared.get(&key) {
                 Some(&(symbol, binding)) => {
                     self.locals.binding(binding).is_conditional &= is_conditional;
-                    self.out.referents[token] = Referent::Own(symbol);
+                    self.out.referents.set(token, Referent::Own(symbol));
                     self.occur(token, symbol);
                     symbol
                 }

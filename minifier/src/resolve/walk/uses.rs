@@ -65,11 +65,12 @@ impl Walker<'_> {
         {
             self.out.foreign_names.insert(name.clone());
         }
-        self.out.referents[token] = match (&found.targets.own[..], &found.targets.foreign[..]) {
+        let referent = match (&found.targets.own[..], &found.targets.foreign[..]) {
             ([target], []) if !found.is_open => Referent::Own(*target),
             ([], [path]) if !path.is_empty() => Referent::Foreign(path.clone()),
             _ => Referent::Unknown,
         };
+        self.out.referents.set(token, referent);
     }
 
     /// Records the locals that `token` may mean, and says whether one of them is certain.
@@ -104,7 +105,7 @@ impl Walker<'_> {
             self.occur(token, symbol);
             if !is_conditional {
                 if count == 0 && !may_be_item {
-                    self.out.referents[token] = Referent::Own(symbol);
+                    self.out.referents.set(token, Referent::Own(symbol));
                 }
                 return (count + 1, !may_be_item);
             }
@@ -147,7 +148,7 @@ impl Walker<'_> {
                     .collect::<Vec<SymbolId>>(),
             );
             self.record(token, name, &found, Some(&[space]));
-            self.out.referents[token] = Referent::Unknown;
+            self.out.referents.set(token, Referent::Unknown);
         }
         Some(found)
     }

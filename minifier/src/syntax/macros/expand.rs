@@ -4,9 +4,9 @@ use super::matcher::{Capture, Matcher};
 use super::rules::{self, Part, Rule};
 use super::transcribe::Transcriber;
 use crate::api::options::Edition;
-use crate::text::lexer;
-
+use crate::syntax::budget;
 use crate::syntax::table::Table;
+use crate::text::lexer;
 use crate::text::token::{Extent, Kind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,7 +37,7 @@ pub(crate) struct Expander {
 
 impl Expander {
     pub fn new(table: &Table, edition: Option<Edition>) -> Self {
-        let token_limit = 8 * table.len() + 400_000;
+        let token_limit = table.len() + budget::expansion_tokens(table.tokens());
         Self {
             findings: Findings::default(),
             edition,
