@@ -16,19 +16,20 @@ use crate::passes::rename::Fate;
 use crate::passes::tokens::spacing;
 use crate::passes::tokens::{comments, raw_controls};
 use crate::scan::outline::Outline;
-use crate::syntax::depth;
 use crate::syntax::settings::Settings;
+use crate::syntax::{budget, depth};
 use crate::text::source::Sources;
 use crate::text::token::{Kind, Token};
 use crate::text::{emit, lexer};
 use rounds::Goal;
 use std::sync::Mutex;
 
-/// Room for the deepest syntax that `depth` lets through. Only the part that is used costs memory.
-const STACK_SIZE: usize = if cfg!(target_pointer_width = "64") {
-    2 << 30
-} else {
-    256 << 20
+/// Room for the deepest syntax that `depth` lets through. Only the part that is used costs memory,
+/// but all of it counts against a limit on address space.
+const STACK_SIZE: usize = match (cfg!(target_pointer_width = "64"), cfg!(debug_assertions)) {
+    (true, true) => 2 << 30,
+    (true, false) => 512 << 20,
+    (false, _) => 256 << 20,
 };
 
 /// Each run has a thread of its own, for the stack, and because proc-macro2 keeps what it has seen
@@ -47,7 +48,7 @@ pub(crate) fn run(input: &Input<'_>, options: &Options) -> Result<Minified, Erro
         return minify(input, options);
     }
     let failed = |message: String| Error::Verification { message };
-    std::thread::scope(|scope| {
+    let result = std::thread::scope(|scope| {
         // Where address space is limited, a smaller stack still serves all ordinary code.
         let mut attempts = (0..8).map(|halvings| {
             std::thread::Builder::new()
@@ -60,6 +61,11 @@ pub(crate) fn run(input: &Input<'_>, options: &Options) -> Result<Minified, Erro
         thread
             .join()
             .unwrap_or_else(|_| Err(failed("the minifier panicked".to_owned())))
+    });
+    // A signal ends rustc and cargo, and their failures are not the cause.
+    result.map_err(|error| match crate::process::is_interrupted() {
+        true => Error::Interrupted,
+        false => error,
     })
 }
 
@@ -127,16 +133,22 @@ fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
 
 /// Everything that needs a parse.
 fn shrink(
-    tokens: Vec<Token>,
+    mut tokens: Vec<Token>,
     bundle: &Bundle,
     options: &Options,
     sources: &Sources,
     ledger: &mut Ledger,
 ) -> Result<Vec<Token>, Error> {
-    let place = |index: usize| sources.place(tokens[index].origin);
+    if budget::is_too_dense(&tokens) {
+        ledger.warn(format!(
+            "analysing {} tokens could take more than 6 GB of memory, so only -O0 was done",
+            tokens.len()
+        ));
+        return Ok(tokens);
+    }
     depth::measure(&tokens).map_err(|index| Error::TooDeep {
         limit: depth::LIMIT,
-        place: place(index),
+        place: sources.place(tokens[index].origin),
     })?;
     let settings = Settings {
         options,
@@ -151,8 +163,9 @@ fn shrink(
         Level::Typed | Level::Searched => {
             typed::shrink(&tokens, bundle, &settings, sources, ledger)?
         }
-        _ => finish(tokens.clone(), &settings, ledger),
+        _ => finish_taking(&mut tokens, &settings, ledger),
     };
+    let place = |index: usize| sources.place(tokens[index].origin);
     match result {
         Ok(shrunk) => Ok(shrunk),
         Err(error) if old_syntax::explains(&tokens, bundle.edition) => {
@@ -171,11 +184,20 @@ fn shrink(
 
 /// Rewrites to the end, then shortens names.
 pub(crate) fn finish(
-    tokens: Vec<Token>,
+    mut tokens: Vec<Token>,
     settings: &Settings<'_>,
     ledger: &mut Ledger,
 ) -> Result<Vec<Token>, ParseError> {
-    let named = rounds::rewrite(tokens, settings, Goal::Finish, ledger, |program| {
+    finish_taking(&mut tokens, settings, ledger)
+}
+
+/// The same, but after an error `tokens` is as it was.
+fn finish_taking(
+    tokens: &mut Vec<Token>,
+    settings: &Settings<'_>,
+    ledger: &mut Ledger,
+) -> Result<Vec<Token>, ParseError> {
+    let named = rounds::rewrite_taking(tokens, settings, Goal::Finish, ledger, |program| {
         let (tokens, mut fates) = with_short_names(program);
         fates.extend(
             settings
@@ -219,25 +241,11 @@ fn recorded((tokens, fates): (Vec<Token>, Vec<Fate>), ledger: &mut Ledger) -> Ve
 
 /// Checks that `code` lexes to `tokens` again.
 fn verify(code: &str, tokens: &[Token]) -> Result<(), Error> {
-    let again = lexer::lex(code, 0, 0)
-        .map(|lexed| lexed.tokens)
-        .unwrap_or_default();
-    // Closing angles are joined on purpose.
-    let is_same = |(new, old): (&Token, &Token)| {
-        new.text == old.text && (new.joined == old.joined || new.is(">"))
+    let Some(at) = lexer::first_difference(code, tokens) else {
+        return Ok(());
     };
-    match again.len() == tokens.len() && again.iter().zip(tokens).all(is_same) {
-        true => Ok(()),
-        false => {
-            let at = again
-                .iter()
-                .zip(tokens)
-                .position(|pair| !is_same(pair))
-                .unwrap_or(again.len().min(tokens.len()));
-            let near = emit::emit(&tokens[at.saturating_sub(5)..tokens.len().min(at + 5)]);
-            Err(Error::Verification {
-                message: format!("the output lexes differently near `{near}`"),
-            })
-        }
-    }
+    let near = emit::emit(&tokens[at.saturating_sub(5)..tokens.len().min(at + 5)]);
+    Err(Error::Verification {
+        message: format!("the output lexes differently near `{near}`"),
+    })
 }
