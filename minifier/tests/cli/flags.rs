@@ -126,3 +126,45 @@ fn bin_picks_a_binary_and_the_needed_crates_are_named() {
         assert_holds(&folder.run(arguments).stderr, "--bin is ignored");
     }
 }
+
+#[test]
+fn cfg_and_release_settle_conditions() {
+    let source = r#"fn main() {
+        #[cfg(debug_assertions)] print!("debug");
+        #[cfg(not(judge))] print!("local");
+    }"#;
+    for (flags, expected) in [
+        ("", [true, true]),
+        ("--release", [false, true]),
+        ("--cfg judge", [true, false]),
+    ] {
+        let text = halfkilo(flags, source).text();
+        assert_eq!(
+            ["\"debug", "\"local"].map(|it| text.contains(it)),
+            expected,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn the_rust_version_holds_back_what_is_newer() {
+    let source = r#"fn main() { let n = std::env::args().count(); print!("{} {}", n, n); }"#;
+    assert_holds(&halfkilo("--rust-version 1.58", source).text(), "{a} {a}");
+    assert!(
+        !halfkilo("--rust-version 1.57", source)
+            .text()
+            .contains("{a}")
+    );
+}
+
+#[test]
+fn check_writes_only_what_compiles() {
+    let folder = Folder::new().with("bad.rs", "fn main() { let _: u8 = \"text\"; }");
+    assert_eq!(folder.run("main.rs -O0 --check").text(), MINIFIED);
+    assert_holds(
+        &folder.run("bad.rs --check -o out.rs").failure(1),
+        "mismatched types",
+    );
+    assert!(!folder.path("out.rs").exists());
+}

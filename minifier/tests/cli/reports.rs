@@ -167,3 +167,67 @@ fn a_warning_goes_to_standard_error() {
     assert!(run.stderr.starts_with("warning: "), "{run:?}");
     assert_holds(&run.stdout, "fn main(){");
 }
+
+#[test]
+fn why_gives_the_chain_from_main() {
+    let source = format!("{PROGRAM}fn dead() {{}}");
+    let message = halfkilo("--why countdown,dead", &source).stderr;
+    assert_eq!(row(&message, "fn main"), ["fn", "main", "<stdin>:9:4"]);
+    assert_eq!(
+        row(&message, "needs")[1..],
+        ["fn", "countdown", "<stdin>:4:4"]
+    );
+    assert_holds(&message, "Nothing keeps `dead`");
+    let document = parse(&halfkilo("--why countdown --json", &source).stdout);
+    assert_eq!(
+        document["report"]["why"][0]["links"][1]["item"],
+        "fn countdown"
+    );
+}
+
+#[test]
+fn level_3_says_what_it_promises_and_lists_its_edits() {
+    let source = r#"fn main() { eprint!("a remark that no case asks for"); print!("hello") }"#;
+    let folder = Folder::new()
+        .with("main.rs", source)
+        .with("cases/1.out", "hello");
+    let run = folder.run("main.rs -O3 --cases cases --effort 20 --explain");
+    assert_eq!(run.stdout, MINIFIED);
+    assert_holds(&run.stderr, "-O3 promises only that the cases pass");
+    assert_holds(
+        run.stderr.split_once("Unproven edit").unwrap().1,
+        "a remark",
+    );
+    assert_holds(
+        &folder.run("main.rs --cases cases").stderr,
+        "--cases is ignored",
+    );
+}
+
+#[test]
+fn each_use_of_a_name_is_found_in_the_result() {
+    let mut options = halfkilo::Options::default();
+    options.details = true;
+    let source = format!(
+        "#!/bin/run\n{}",
+        PROGRAM
+            .replace("item {steps}", "é {{steps}} {steps:steps$}")
+            .replace("u32", "usize")
+    );
+    let halfkilo::Minified { text, report, .. } = halfkilo::minify(source, &options).unwrap();
+    let originals = report.name_uses.iter().map(|it| {
+        let (spelled, original) = match it.is_kept {
+            true => (&report.kept[it.index].name, &report.kept[it.index].name),
+            false => (
+                &report.renamed[it.index].new,
+                &report.renamed[it.index].original,
+            ),
+        };
+        assert_eq!(&text[it.bytes.clone()], spelled);
+        original.as_str()
+    });
+    assert_eq!(
+        originals.collect::<Vec<_>>().join(" "),
+        "Shown countdown steps steps steps steps countdown steps main countdown Shown"
+    );
+}

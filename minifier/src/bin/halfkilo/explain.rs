@@ -5,12 +5,19 @@ use crate::table::Column::{Number, Text};
 use crate::table::{self, grouped};
 use halfkilo::{Level, Report};
 
+/// How many characters of an edit's code fit its column. `--json` has them all.
+const CODE_SHOWN: usize = 45;
+
 pub fn render(report: &Report, arguments: &Arguments) -> String {
     names(report, arguments) + &unproven(report)
 }
 
 fn unproven(report: &Report) -> String {
-    let code = |text: &str| if text.is_empty() { "(nothing)" } else { text }.to_owned();
+    let code = |text: &str| match text.char_indices().nth(CODE_SHOWN) {
+        _ if text.is_empty() => "(nothing)".to_owned(),
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    };
     let rows = report.unproven.iter().map(|edit| {
         [
             edit.kind.to_owned(),
