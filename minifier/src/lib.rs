@@ -58,9 +58,7 @@ pub fn interrupt() -> bool {
 /// The manifest of the package that `path` belongs to, and then its workspace's if that is another
 /// file. There is none for a file outside any package.
 pub fn manifests(path: impl AsRef<Path>) -> Vec<PathBuf> {
-    let path = path.as_ref().canonicalize().unwrap_or_default();
-    let manifests = path.ancestors().map(|folder| folder.join("Cargo.toml"));
-    manifests.filter(|it| it.is_file()).take(2).collect()
+    bundle::manifests(path.as_ref())
 }
 
 /// The names that [`Options::skip`] takes, each with the lowest level that runs it.
