@@ -2,8 +2,9 @@
 
 use crate::analysis::precedence::{Precedence, of_operator};
 use crate::analysis::program::Program;
-use crate::analysis::types;
+use crate::analysis::{statements, types};
 use crate::resolve::Role;
+use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Item, Stmt, UnOp};
 
@@ -84,10 +85,42 @@ pub(crate) fn is_const_context(program: &Program<'_>, node: NodeId) -> bool {
         .unwrap_or(true)
 }
 
+/// A call that may only build a struct or variant, such as `Some(1)`.
+pub(crate) fn is_construction(program: &Program<'_>, call: NodeId) -> bool {
+    let Some(Expr::Call(syn::ExprCall { func, .. })) = program.expr(call) else {
+        return false;
+    };
+    let last = match &**func {
+        Expr::Path(path) => path.path.segments.last().map(|last| id(last.ident.span())),
+        _ => None,
+    };
+    last.is_some_and(|last| match program.own(last) {
+        Some(symbol) => matches!(program.role(symbol), Role::Constructor | Role::Variant),
+        None => !program.text(last).starts_with(char::is_lowercase),
+    })
+}
+
 /// `a = b` or `a += b` and the like.
 pub(crate) fn is_assignment(program: &Program<'_>, node: NodeId) -> bool {
     match program.expr(node) {
         Some(Expr::Binary(binary)) => of_operator(&binary.op) == Precedence::Assign,
         expr => matches!(expr, Some(Expr::Assign(_))),
     }
+}
+
+/// The blocks and arms of which one gives an `if`, a `match` or a block expression its value.
+pub(crate) fn branches<'p>(program: &'p Program<'_>, node: NodeId) -> impl Iterator<Item = NodeId> + 'p {
+    let (expr, head) = (program.expr(node), program.operands(node).next());
+    let branch = move |child: NodeId| match (expr?, program.syntax(child)) {
+        (Expr::Match(_), Syntax::Arm(_)) => program.operands(child).last(),
+        (Expr::If(_) | Expr::Block(_) | Expr::Unsafe(_), Syntax::Block(_)) => Some(child),
+        (Expr::If(_), Syntax::Expr(_)) if Some(child) != head => Some(child),
+        _ => None,
+    };
+    program.index.children(node).filter_map(branch)
+}
+
+/// `first` and the statements after it in its block.
+pub(crate) fn statements_from<'p>(program: &'p Program<'_>, first: NodeId) -> impl Iterator<Item = NodeId> + 'p {
+    std::iter::successors(Some(first), |&statement| statements::following(program, statement))
 }

@@ -112,6 +112,15 @@ impl Shape {
         ..Self::ATOM
     };
 
+    pub const LABELLED_BLOCK: Self = Self {
+        starts_with_label: true,
+        ..Self::BLOCK
+    };
+
+    pub fn precedence(self) -> Precedence {
+        self.precedence
+    }
+
     pub fn of(program: &Program<'_>, node: NodeId) -> Self {
         let extent = program.extent(node);
         let Some(expr) = program.expr(node) else {

@@ -1,5 +1,6 @@
 //! Whether code means the same in another place.
 
+use crate::analysis::inference::{self, Ty};
 use crate::analysis::program::Program;
 use crate::resolve::{Referent, Role, ScopeId, SymbolId};
 use crate::syntax::stream::id;
@@ -110,6 +111,8 @@ fn free_names(program: &Program<'_>, extent: Extent) -> Vec<Name> {
                     .filter(|&symbol| !is_inner(symbol))
                     .map(|symbol| program.resolution.symbols[symbol].name.clone()),
             ),
+            // The name of a field, or of the method that is being defined.
+            Referent::Unknown if is_label_of_member(program, at) => {}
             _ if token.is_name() && !is_member && program.text(at + 1) != "!" => {
                 names.push(token.name())
             }
@@ -119,6 +122,14 @@ fn free_names(program: &Program<'_>, extent: Extent) -> Vec<Name> {
     names.sort();
     names.dedup();
     names
+}
+
+fn is_label_of_member(program: &Program<'_>, token: usize) -> bool {
+    matches!(
+        program.syntax(program.node_at(token)),
+        Syntax::Expr(syn::Expr::Struct(_)) | Syntax::Pat(syn::Pat::Struct(_)) | Syntax::ImplItem(_)
+    ) && (program.tree.text_before(token) == "fn"
+        || (program.text(token + 1) == ":" && !program.token(token + 1).joined))
 }
 
 /// The variables that `node` uses or declares, macro expansions included.
@@ -145,6 +156,102 @@ pub(crate) fn variables_in<'p>(
         own.into_iter().chain(program.captured_by(token))
     });
     symbols.filter(|&symbol| program.role(symbol) == Role::Variable)
+}
+
+/// A place where a variable or `self` is named.
+#[derive(Clone, Copy)]
+pub(crate) struct Mention {
+    /// `None` for `self`.
+    pub variable: Option<SymbolId>,
+    /// The path, or the format string that captures it.
+    pub node: NodeId,
+    pub is_capture: bool,
+}
+
+impl Mention {
+    pub fn ty(&self, program: &Program<'_>) -> Ty {
+        match self.variable {
+            Some(variable) => inference::variable_type(program, variable),
+            None if self.is_capture => Ty::Unknown,
+            None => inference::type_of(program, self.node),
+        }
+    }
+}
+
+/// Where the code of `node` names variables that are declared outside it.
+pub(crate) fn outer_mentions<'p>(program: &'p Program<'_>, node: NodeId) -> impl Iterator<Item = Mention> + 'p {
+    let inside = program.index.subtree(node);
+    let all = inside.clone().flat_map(|leaf| mentions_at(program, leaf));
+    all.filter(move |mention| {
+        let declared = |variable: SymbolId| program.node_at(program.resolution.symbols[variable].token);
+        mention.variable.is_none_or(|variable| !inside.contains(&declared(variable)))
+    })
+}
+
+fn mentions_at<'p>(program: &'p Program<'_>, node: NodeId) -> impl Iterator<Item = Mention> + 'p {
+    let token = program.extent(node).start;
+    let (direct, string) = match (program.expr(node), program.resolution.referents.get(token)) {
+        (Some(syn::Expr::Lit(_)), _) if program.token(token).is_string() => (None, Some(token)),
+        (Some(syn::Expr::Path(_)), _) if program.extent(node).len() > 1 => (None, None),
+        (Some(syn::Expr::Path(_)), Some(Referent::Own(symbol))) => (Some(Some(*symbol)), None),
+        (Some(syn::Expr::Path(_)), _) if program.text(token) == "self" => (Some(None), None),
+        _ => (None, None),
+    };
+    let captured = string.into_iter().flat_map(|string| {
+        let holds_self = program.text(string).contains("{self").then_some(None);
+        program.captured_by(string).map(Some).chain(holds_self)
+    });
+    let is_variable = |variable: &Option<SymbolId>| variable.is_none_or(|symbol| program.role(symbol) == Role::Variable);
+    direct.into_iter().chain(captured).filter(is_variable).map(move |variable| Mention {
+        variable,
+        node,
+        is_capture: string.is_some(),
+    })
+}
+
+/// Whether a name in `node` may mean a variable or not, depending on `cfg` or on a glob import.
+pub(crate) fn holds_uncertain_name(program: &Program<'_>, node: NodeId) -> bool {
+    program.index.subtree(node).any(|leaf| {
+        let extent = program.extent(leaf);
+        matches!(program.expr(leaf), Some(syn::Expr::Path(_)))
+            && extent.len() == 1
+            && matches!(program.resolution.referents[extent.start], Referent::Unknown)
+            && program.locals_named(leaf, &program.token(extent.start).name()) > 0
+    })
+}
+
+/// Whether `statement` may declare a name that `value` uses: in `let b = a; let a = 0; f(b)`, the
+/// first `a` cannot move into the call.
+pub(crate) fn hides_names_of(program: &Program<'_>, statement: NodeId, value: NodeId) -> bool {
+    let Syntax::Stmt(declaration) = program.syntax(statement) else {
+        return false;
+    };
+    let pattern = match declaration {
+        syn::Stmt::Local(local) if local.attrs.is_empty() => program.extent(statement + 1),
+        _ => return crate::analysis::kinds::may_declare(program, statement),
+    };
+    let used = free_names(program, program.extent(value));
+    let mut declared = pattern.map(|at| program.token(at)).filter(|token| token.is_name());
+    declared.any(|token| used.contains(&token.name()))
+        // A macro's expansion may use names that its input does not show.
+        || program.index.subtree(value).any(|inner| !program.is_editable(inner))
+}
+
+/// Whether the name of the variable `original` would mean it at every use of the later `copy`.
+pub(crate) fn stays_visible(program: &Program<'_>, original: SymbolId, copy: SymbolId) -> bool {
+    const FURTHEST: usize = 2_000;
+    let (name, declared) = (&program.resolution.symbols[original].name, &program.resolution.symbols[copy]);
+    let last_use = program.uses(copy).iter().map(|used| program.site(used.token)).max();
+    let mut between = declared.token + 1..last_use.unwrap_or(0);
+    let means_original = |at: usize| {
+        program.token(at).name() != *name
+            || program.own(at) == Some(original)
+            || program.tree.text_before(at) == "."
+    };
+    *name == declared.name
+        || (program.items_named(name) == 0
+            && (program.locals_named(program.node_at(declared.token), name) == 1
+                || (between.len() <= FURTHEST && between.all(means_original))))
 }
 
 /// Whether `node` is in a closure or an async block that `outer` is not in.

@@ -50,6 +50,21 @@ impl Let {
             .filter(|&symbol| program.role(symbol) == Role::Variable)?;
         Some((symbol, pat.mutability.is_some()))
     }
+
+    /// Its variables, if they take all of the value, as in `let (a, (b, c)) = …`.
+    pub fn variables(&self, program: &Program<'_>) -> Option<Vec<SymbolId>> {
+        let parts = program.index.subtree(self.pattern);
+        let variable = |part: NodeId| match program.syntax(part) {
+            Syntax::Pat(Pat::Ident(pat)) if pat.by_ref.is_none() => program
+                .own(id(pat.ident.span()))
+                .filter(|&symbol| program.role(symbol) == Role::Variable),
+            _ => None,
+        };
+        parts
+            .filter(|&part| !matches!(program.syntax(part), Syntax::Pat(Pat::Tuple(_))))
+            .map(variable)
+            .collect()
+    }
 }
 
 /// The statement after `statement` in its block.

@@ -1,11 +1,13 @@
 //! Which temporaries an expression makes, and when they are dropped.
 
-use crate::analysis::kinds::{is_place, is_variable_place, may_declare, tail};
+use crate::analysis::kinds::{is_construction, is_place, is_variable_place, may_declare, tail};
 use crate::analysis::precedence::{Precedence, of_operator};
 use crate::analysis::program::Program;
-use crate::analysis::types;
+use crate::analysis::usage::{self, Usage};
+use crate::analysis::{context, inference, qualities};
 use crate::api::options::Edition;
 use crate::scan::known_macros::MacroInput;
+use crate::scan::versions;
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, UnOp};
 
@@ -29,8 +31,9 @@ pub(crate) fn leaves_temporaries(program: &Program<'_>, node: NodeId, kind: Temp
             // Whatever lives across an `await` decides whether the future is `Send`.
             _ => {
                 kind == Temporaries::Noisy
-                    && !program.is_spelled("await")
-                    && types::value_drops_quietly(program, operand)
+                    && qualities::of_node(program, operand).drops_quietly
+                    && (inference::type_of(program, operand).is_scalar()
+                        || !context::is_async(program, operand))
             }
         };
         !is_harmless || as_value(operand)
@@ -72,6 +75,10 @@ pub(crate) fn leaves_temporaries(program: &Program<'_>, node: NodeId, kind: Temp
         Expr::Binary(binary) if of_operator(&binary.op) != Precedence::Assign => {
             operands.any(as_value)
         }
+        // `a.parse().unwrap()` moves the `Result` into `unwrap`.
+        Expr::MethodCall(_) if usage::of(program, node + 1) == Usage::Value => {
+            operands.any(as_value)
+        }
         Expr::MethodCall(_) | Expr::Index(_) | Expr::Assign(_) | Expr::Binary(_) => {
             operands.next().is_some_and(as_place) || operands.any(as_value)
         }
@@ -109,13 +116,8 @@ pub(crate) fn extends_temporary(program: &Program<'_>, node: NodeId) -> bool {
             is_variable_place(program, place) || matches!(program.expr(place), Some(Expr::Lit(_)))
         }),
         Syntax::Expr(Expr::Call(_)) => {
-            let is_constructor = program
-                .text(program.extent(node + 1).end - 1)
-                .starts_with(|first: char| !first.is_lowercase())
-                || program
-                    .own(program.extent(node + 1).end - 1)
-                    .is_some_and(|callee| program.role(callee).is_pattern());
-            is_constructor && children.any(|argument| extends_temporary(program, argument))
+            is_construction(program, node)
+                && children.any(|argument| extends_temporary(program, argument))
         }
         Syntax::Expr(Expr::If(_) | Expr::Match(_)) => children
             .skip(1)
@@ -155,21 +157,18 @@ pub(crate) fn call_leaves_temporaries(
         return true;
     };
     let is_borrowed_temporary = |argument: NodeId| {
-        !is_variable_place(program, argument) && !types::value_drops_quietly(program, argument)
+        !is_variable_place(program, argument) && !qualities::of_node(program, argument).drops_quietly
     };
     let mut arguments = program.operands(call.node);
     match (name, input) {
         // These end their own statement.
-        (
-            "print" | "println" | "eprint" | "eprintln" | "assert" | "debug_assert"
-            | "debug_assert_eq" | "debug_assert_ne",
-            _,
-        ) => false,
+        ("print" | "eprint", _) if program.settings.has_rust(versions::PRINT_ENDS_TEMPORARIES) => false,
+        ("println" | "eprintln" | "assert" | "debug_assert" | "debug_assert_eq" | "debug_assert_ne", _) => false,
         ("format", _) if kind == Temporaries::Borrowed => false,
         (_, MacroInput::Elements | MacroInput::Literals) => {
             arguments.any(|argument| leaves_temporaries(program, argument, kind))
         }
-        ("assert_eq" | "assert_ne" | "format", _) => arguments.any(|argument| {
+        ("assert_eq" | "assert_ne" | "format" | "print" | "eprint", _) => arguments.any(|argument| {
             is_borrowed_temporary(argument) || leaves_temporaries(program, argument, kind)
         }),
         _ => true,

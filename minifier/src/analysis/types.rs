@@ -1,16 +1,15 @@
-//! The little that annotations and literals show about types.
+//! Variables and their annotations, as they are written.
 
-use crate::analysis::precedence::{Precedence, of_operator};
+use crate::analysis::inference::{self, Ty};
 use crate::analysis::program::Program;
-use crate::analysis::values;
+use crate::analysis::qualities;
 use crate::resolve::{Referent, Role, SymbolId};
 use crate::scan::standard_library;
-use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 
-use syn::{Expr, Item, Pat, Stmt, Type};
+use syn::{Pat, Stmt, Type};
 
-/// How far aliases, fields and initialisers are followed.
+/// How far aliases are followed.
 const REACH: usize = 8;
 
 /// The pattern node of a variable that is declared as one plain name, and that pattern.
@@ -105,6 +104,10 @@ pub(crate) fn is_str_reference(program: &Program<'_>, node: NodeId) -> bool {
 
 /// Whether two type nodes are sure to be one type, with nothing left to inference.
 pub(crate) fn are_same(program: &Program<'_>, first: NodeId, second: NodeId) -> bool {
+    let written = of_annotation(program, first);
+    if written.is_exact() && written == of_annotation(program, second) {
+        return true;
+    }
     let (first, second) = (
         program.extent(unaliased(program, first)),
         program.extent(unaliased(program, second)),
@@ -137,228 +140,21 @@ pub(crate) fn is_scalar(program: &Program<'_>, node: NodeId) -> bool {
                 .all(|element| primitive(program, element).is_some()))
 }
 
-/// Whether a variable is sure to hold a scalar.
+/// Whether a variable is sure to hold a number, `bool` or `char`.
 pub(crate) fn holds_scalar(program: &Program<'_>, variable: SymbolId) -> bool {
-    match annotation(program, variable) {
-        Some(ty) => is_scalar(program, ty),
-        None => initializer(program, variable)
-            .is_some_and(|value| values::scalar_literal(program, value).is_some()),
+    inference::variable_type(program, variable).is_scalar()
+}
+
+/// The type that a type node spells.
+pub(crate) fn of_annotation(program: &Program<'_>, node: NodeId) -> Ty {
+    match program.syntax(node) {
+        Syntax::Type(ty) => inference::written(program, ty),
+        _ => Ty::Unknown,
     }
 }
 
 /// Whether dropping a value of this type does nothing but free memory.
 pub(crate) fn drops_quietly(program: &Program<'_>, node: NodeId) -> bool {
-    type_drops_quietly(program, node, REACH)
+    qualities::of(program, &of_annotation(program, node)).drops_quietly
 }
 
-fn type_drops_quietly(program: &Program<'_>, node: NodeId, reach: usize) -> bool {
-    let node = unaliased(program, node);
-    let is_type = |child: &NodeId| matches!(program.syntax(*child), Syntax::Type(_));
-    let all_quiet = |holder: NodeId| {
-        reach > 0
-            && program
-                .index
-                .children(holder)
-                .filter(is_type)
-                .all(|part| type_drops_quietly(program, part, reach - 1))
-    };
-    match program.syntax(node) {
-        Syntax::Type(Type::Reference(_) | Type::Ptr(_) | Type::FnPtr(_) | Type::Never(_)) => true,
-        Syntax::Type(Type::Tuple(_) | Type::Array(_) | Type::Slice(_) | Type::Paren(_)) => {
-            all_quiet(node)
-        }
-        Syntax::Type(Type::Path(path)) if path.qself.is_none() => {
-            let Some(last) = path
-                .path
-                .segments
-                .last()
-                .map(|segment| id(segment.ident.span()))
-            else {
-                return false;
-            };
-            if let Some(own) = program.own(last) {
-                return reach > 1 && own_type_drops_quietly(program, own, reach / 2);
-            }
-            let is_standard = program.foreign(last).is_some_and(|full| {
-                (full.len() == 1 && !program.resolution.referents[last].is_other_crate())
-                    || standard_library::is_rooted(full)
-            });
-            let name = program
-                .foreign(last)
-                .and_then(|full| full.last())
-                .map_or("", |name| name.as_str());
-            let is_heap = matches!(
-                name,
-                "String"
-                    | "Vec"
-                    | "Box"
-                    | "VecDeque"
-                    | "HashMap"
-                    | "HashSet"
-                    | "BTreeMap"
-                    | "BTreeSet"
-            ) && !program.survey.has_allocator;
-            is_standard
-                && (is_heap
-                    || standard_library::is_primitive(name)
-                    || matches!(name, "Option" | "Duration" | "Range"))
-                && all_quiet(node)
-        }
-        _ => false,
-    }
-}
-
-fn own_type_drops_quietly(program: &Program<'_>, symbol: SymbolId, reach: usize) -> bool {
-    let mut item = program.resolution.symbols[symbol].node;
-    if program.role(symbol) == Role::Variant {
-        item = program
-            .index
-            .ancestors(item)
-            .find(|&outer| matches!(program.syntax(outer), Syntax::Item(_)))
-            .unwrap_or(item);
-    }
-    let fields = program
-        .index
-        .subtree(item)
-        .filter(|&inner| matches!(program.syntax(inner), Syntax::Field(_)));
-    let mut types = fields.filter_map(|field| program.index.last_child(field));
-    matches!(
-        program.syntax(item),
-        Syntax::Item(Item::Struct(_) | Item::Enum(_))
-    ) && !program.survey.implements_drop
-        && program.pins.mentions.extents.is_empty()
-        && types.all(|ty| type_drops_quietly(program, ty, reach))
-}
-
-pub(crate) fn variable_drops_quietly(program: &Program<'_>, variable: SymbolId) -> bool {
-    variable_is_quiet(program, variable, REACH)
-}
-
-fn variable_is_quiet(program: &Program<'_>, variable: SymbolId, reach: usize) -> bool {
-    match annotation(program, variable) {
-        Some(ty) => drops_quietly(program, ty),
-        None => {
-            reach > 0
-                && initializer(program, variable)
-                    .is_some_and(|value| value_is_quiet(program, value, reach / 2))
-        }
-    }
-}
-
-/// Whether dropping the value of an expression does nothing but free memory.
-pub(crate) fn value_drops_quietly(program: &Program<'_>, node: NodeId) -> bool {
-    value_is_quiet(program, node, REACH)
-}
-
-/// Methods of std whose result is plain data or a borrow, whatever they are called on.
-#[rustfmt::skip]
-const QUIET_METHODS: [&str; 30] = [
-    "as_bytes", "as_slice", "as_str", "char_indices", "chars", "contains", "contains_key", "count",
-    "ends_with", "first", "is_empty", "is_err", "is_none", "is_ok", "is_some", "iter", "iter_mut",
-    "len", "position", "split_whitespace", "sqrt", "starts_with", "to_lowercase", "to_string",
-    "to_uppercase", "trim", "trim_end", "trim_start", "abs", "pow",
-];
-
-fn value_is_quiet(program: &Program<'_>, node: NodeId, reach: usize) -> bool {
-    let all_quiet = |holder: NodeId, skipped: usize| {
-        reach > 0
-            && program
-                .operands(holder)
-                .skip(skipped)
-                .all(|operand| value_is_quiet(program, operand, reach - 1))
-    };
-    let has_quiet_heap = !program.survey.has_allocator;
-    let Some(expr) = program.expr(node) else {
-        return false;
-    };
-    match expr {
-        Expr::Lit(_) => true,
-        // A borrowed value that is no place lives on in a temporary.
-        Expr::Reference(_) => {
-            program
-                .operands(node)
-                .all(|place| crate::analysis::kinds::is_variable_place(program, place))
-                || all_quiet(node, 0)
-        }
-        Expr::Cast(_) => program
-            .index
-            .last_child(node)
-            .is_some_and(|ty| drops_quietly(program, ty)),
-        Expr::Binary(binary)
-            if matches!(
-                of_operator(&binary.op),
-                Precedence::Compare | Precedence::And | Precedence::Or
-            ) =>
-        {
-            true
-        }
-        Expr::Binary(_) | Expr::Unary(_) => values::is_arithmetic(program, node),
-        Expr::Array(_) | Expr::Tuple(_) | Expr::Paren(_) | Expr::Range(_) | Expr::Repeat(_) => {
-            all_quiet(node, 0)
-        }
-        Expr::Path(_) => match program.own(program.extent(node).end - 1) {
-            Some(symbol) if program.role(symbol) == Role::Variable => {
-                variable_is_quiet(program, symbol, reach)
-            }
-            Some(symbol) => own_type_drops_quietly(program, symbol, reach),
-            None => false,
-        },
-        Expr::Struct(literal) => program
-            .own(id(literal.brace_token.span.join()) - 1)
-            .is_some_and(|symbol| own_type_drops_quietly(program, symbol, reach)),
-        Expr::MethodCall(call) => {
-            let name = program.text(id(call.method.span()));
-            QUIET_METHODS.contains(&name) && has_quiet_heap && program.is_std_method(name)
-        }
-        Expr::Macro(_) => program
-            .call(node)
-            .is_some_and(|call| match call.standard() {
-                Some(("format", ..)) => has_quiet_heap,
-                Some(("vec", _, elements)) => {
-                    has_quiet_heap && !elements.is_empty() && all_quiet(call.node, 0)
-                }
-                _ => false,
-            }),
-        Expr::Call(_) => {
-            let callee = program.extent(node + 1).end - 1;
-            match (
-                program.own(callee),
-                program.foreign(callee).map(|path| path.join("::")),
-            ) {
-                (Some(function), _) if program.role(function) == Role::Function => {
-                    return_type(program, function).is_some_and(|ty| drops_quietly(program, ty))
-                }
-                (Some(constructor), _) => own_type_drops_quietly(program, constructor, reach),
-                (_, Some(path)) => {
-                    matches!(
-                        path.as_str(),
-                        "Some" | "String::from" | "String::new" | "Box::new"
-                    ) && has_quiet_heap
-                        && all_quiet(node, 1)
-                }
-                _ => false,
-            }
-        }
-        _ => false,
-    }
-}
-
-/// The type node after a function's `->`.
-pub(crate) fn return_type(program: &Program<'_>, function: SymbolId) -> Option<NodeId> {
-    let item = program.resolution.symbols[function].node;
-    let Syntax::Item(Item::Fn(syn::ItemFn {
-        sig:
-            syn::Signature {
-                asyncness: None,
-                output: syn::ReturnType::Type(_, ty),
-                ..
-            },
-        ..
-    })) = program.syntax(item)
-    else {
-        return None;
-    };
-    program.index.children(item).find(
-        |&child| matches!(program.syntax(child), Syntax::Type(found) if std::ptr::eq(found, &**ty)),
-    )
-}

@@ -3,20 +3,9 @@
 use crate::analysis::kinds::tail;
 use crate::analysis::precedence::{Precedence, of_operator};
 use crate::analysis::program::Program;
-use crate::analysis::types;
-use crate::resolve::Role;
-use crate::syntax::stream::id;
+use crate::analysis::inference::{self, Ty};
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Item, Stmt};
-
-/// Methods of std that return `()` on every type that has them.
-#[rustfmt::skip]
-const UNIT_METHODS: [&str; 26] = [
-    "clear", "clone_from", "copy_from_slice", "dedup", "extend", "extend_from_slice", "fill",
-    "for_each", "push", "push_back", "push_front", "push_str", "reserve", "resize", "retain",
-    "dedup_by_key", "shrink_to_fit", "sort", "sort_by", "sort_by_key", "sort_unstable",
-    "sort_unstable_by", "sort_unstable_by_key", "store", "notify_all", "notify_one",
-];
 
 /// Whether the type of `node` is sure to be `()`.
 pub(crate) fn is_unit(program: &Program<'_>, node: NodeId) -> bool {
@@ -52,31 +41,8 @@ pub(crate) fn is_unit(program: &Program<'_>, node: NodeId) -> bool {
                 .map_or("", |(name, ..)| name);
             name.contains("print") || name.contains("assert")
         }
-        Syntax::Expr(Expr::MethodCall(call)) => {
-            let name = program.text(id(call.method.span()));
-            UNIT_METHODS.contains(&name) && program.is_std_method(name)
-        }
-        Syntax::Expr(Expr::Call(call)) if matches!(*call.func, Expr::Path(_)) => {
-            let callee = program.extent(node + 1).end - 1;
-            let returns_nothing = |function: usize| {
-                program
-                    .signature(program.resolution.symbols[function].node)
-                    .is_some_and(|signature| {
-                        signature.asyncness.is_none()
-                            && matches!(signature.output, syn::ReturnType::Default)
-                    })
-            };
-            let is_std_unit = |path: &[crate::text::token::Name]| {
-                matches!(
-                    path.join("::").as_str(),
-                    "drop" | "std::mem::swap" | "std::mem::drop" | "std::thread::sleep"
-                )
-            };
-            program.own(callee).is_some_and(|symbol| {
-                program.role(symbol) == Role::Function && returns_nothing(symbol)
-            }) || program
-                .foreign(callee)
-                .is_some_and(|path| is_std_unit(path))
+        Syntax::Expr(Expr::Call(_) | Expr::MethodCall(_)) => {
+            inference::settled_type(program, node).is_unit()
         }
         _ => false,
     }
@@ -111,7 +77,7 @@ pub(crate) fn may_diverge(program: &Program<'_>, statement: NodeId) -> bool {
             );
             matches!(program.expr(expr), Some(Expr::Try(_)))
                 || is_loop_or_branch(program, statement)
-                || (is_simple && is_unit(program, expr))
+                || (is_simple && !matches!(inference::type_of(program, expr), Ty::Unknown | Ty::Never))
         }),
     }
 }
@@ -193,32 +159,16 @@ pub(crate) fn head_may_diverge(program: &Program<'_>, statement: NodeId) -> bool
     }
 }
 
+/// Whether a part of `node` that always runs has the type `!`.
 fn mentions_divergence(program: &Program<'_>, node: NodeId) -> bool {
-    let never_returns = |at: usize| {
-        program
-            .own(at)
-            .filter(|&symbol| program.role(symbol) == Role::Function)
-            .and_then(|function| types::return_type(program, function))
-            .is_some_and(|ty| matches!(program.syntax(ty), Syntax::Type(syn::Type::Never(_))))
+    let diverges = match program.syntax(node) {
+        // Making a closure runs nothing, and a jump in a branch leaves the others to finish.
+        Syntax::Expr(Expr::Closure(_)) | Syntax::Arm(_) => return false,
+        Syntax::Expr(Expr::If(_)) => return mentions_divergence(program, node + 1),
+        Syntax::Expr(Expr::Loop(_)) => true,
+        Syntax::Expr(Expr::Call(_)) if matches!(program.text(program.extent(node + 1).end - 1), "exit" | "abort") => true,
+        Syntax::Expr(_) | Syntax::Stmt(Stmt::Macro(_)) => inference::type_of(program, node) == Ty::Never,
+        _ => false,
     };
-    let diverges = |at: usize| {
-        matches!(
-            program.text(at),
-            "return"
-                | "break"
-                | "continue"
-                | "loop"
-                | "panic"
-                | "unreachable"
-                | "todo"
-                | "unimplemented"
-                | "exit"
-                | "abort"
-        ) || never_returns(at)
-    };
-    // In a branch, a jump leaves the other branches to finish.
-    let has_branches = program
-        .extent(node)
-        .any(|at| matches!(program.text(at), "if" | "match" | "|"));
-    !has_branches && program.extent(node).any(diverges)
+    diverges || program.index.children(node).any(|part| mentions_divergence(program, part))
 }

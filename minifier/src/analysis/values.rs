@@ -1,10 +1,8 @@
-//! Literals, and expressions that the compiler can work out.
+//! Literals, and the places that change what they mean.
 
 use crate::analysis::precedence::{Precedence, Shape};
 use crate::analysis::program::Program;
-use crate::analysis::statements::Let;
 use crate::analysis::types;
-use crate::resolve::{Role, SymbolId};
 use crate::scan::standard_library;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::literal::{self, Flavor};
@@ -104,86 +102,6 @@ pub(crate) fn is_arithmetic(program: &Program<'_>, node: NodeId) -> bool {
     program.index.subtree(node).take(64).all(is_scalar) && program.index.subtree(node).len() <= 64
 }
 
-/// Whether rustc's lints for overflow and division by zero may be able to work out this value, if
-/// they can the parameters in `known`. Code that passes such a value on must stay as hard to see
-/// through as it is.
-pub(crate) fn may_be_known(program: &Program<'_>, node: NodeId, known: &[SymbolId]) -> bool {
-    is_known_within(program, node, known, 6)
-}
-
-fn is_known_within(program: &Program<'_>, node: NodeId, known: &[SymbolId], reach: usize) -> bool {
-    let is_known = |part: NodeId| is_known_within(program, part, known, reach - 1);
-    match program.expr(node) {
-        _ if reach == 0 => true,
-        Some(Expr::Lit(_) | Expr::Block(_) | Expr::Group(_)) => true,
-        Some(Expr::Macro(_)) => program
-            .call(node)
-            .is_none_or(|call| call.standard().is_none()),
-        Some(Expr::Path(_)) => match program.own(program.extent(node).end - 1) {
-            Some(symbol) if known.contains(&symbol) => true,
-            Some(symbol) if program.role(symbol) == Role::Variable => {
-                let pattern = program.node_at(program.resolution.symbols[symbol].token);
-                let holder = program
-                    .index
-                    .ancestors(pattern)
-                    .find(|&outer| !matches!(program.syntax(outer), Syntax::Pat(_)));
-                let statement =
-                    holder.filter(|&holder| matches!(program.syntax(holder), Syntax::Stmt(_)));
-                match last_assignment(program, symbol, node) {
-                    // A variable that is assigned twice is followed only within straight code.
-                    Some(assignment) => {
-                        block_around(program, assignment) == block_around(program, node)
-                    }
-                    None => statement.is_some_and(|statement| {
-                        program.operands(statement).next().is_none_or(is_known)
-                    }),
-                }
-            }
-            _ => true,
-        },
-        Some(Expr::Tuple(_) | Expr::Struct(_) | Expr::Array(_)) => {
-            program.operands(node).any(is_known)
-        }
-        Some(
-            Expr::Binary(_)
-            | Expr::Unary(_)
-            | Expr::Paren(_)
-            | Expr::Cast(_)
-            | Expr::Field(_)
-            | Expr::Index(_)
-            | Expr::Reference(_),
-        ) => program.operands(node).all(is_known),
-        _ => false,
-    }
-}
-
-/// The last assignment before `node` to a variable that has a value from its `let` too.
-fn last_assignment(program: &Program<'_>, variable: SymbolId, node: NodeId) -> Option<NodeId> {
-    types::initializer(program, variable)?;
-    let uses = program.uses(variable);
-    let earlier = uses
-        .iter()
-        .rev()
-        .take(64)
-        .filter(|occurrence| occurrence.token < program.extent(node).start)
-        .map(|occurrence| program.node_at(occurrence.token));
-    earlier.into_iter().find(|&place| {
-        place == program.parent(place) + 1
-            && crate::analysis::kinds::is_assignment(program, program.parent(place))
-    })
-}
-
-fn block_around(program: &Program<'_>, node: NodeId) -> Option<NodeId> {
-    program.index.ancestors(node).find(|&outer| {
-        matches!(program.syntax(outer), Syntax::Arm(_))
-            || matches!(program.syntax(outer), Syntax::Block(_))
-                && !matches!(
-                    program.expr(program.parent(outer)),
-                    Some(Expr::Block(_) | Expr::Unsafe(_))
-                )
-    })
-}
-
 /// The node around `node`, parentheses and signs aside, and the child of it that holds `node`.
 pub(crate) fn context(program: &Program<'_>, node: NodeId) -> (NodeId, NodeId) {
     let is_thin =
@@ -194,44 +112,6 @@ pub(crate) fn context(program: &Program<'_>, node: NodeId) -> (NodeId, NodeId) {
         .find(|&inner| !is_thin(program.parent(inner)))
         .unwrap_or(node);
     (program.parent(child), child)
-}
-
-/// Whether a number at `node` that rustc could newly work out might make one of those lints fire.
-pub(crate) fn could_trip_lint(program: &Program<'_>, node: NodeId, known: &[SymbolId]) -> bool {
-    let (holder, child) = context(program, node);
-    // A copy is as well known as the original.
-    if let Some((copy, false)) = Let::at(program, holder)
-        .and_then(|declaration| declaration.variable(program))
-        .filter(|_| known.len() < 16)
-    {
-        let (known, uses) = ([known, &[copy]].concat(), program.uses(copy));
-        return uses.len() > 4
-            || uses.iter().any(|occurrence| {
-                !occurrence.is_capture
-                    && could_trip_lint(program, program.node_at(occurrence.token), &known)
-            });
-    }
-    match program.syntax(holder) {
-        Syntax::Expr(Expr::Binary(binary)) => {
-            match crate::analysis::precedence::of_operator(&binary.op) {
-                Precedence::Compare => false,
-                _ if matches!(
-                    binary.op,
-                    syn::BinOp::Add(_) | syn::BinOp::Sub(_) | syn::BinOp::Mul(_)
-                ) =>
-                {
-                    program
-                        .operands(holder)
-                        .any(|other| other != child && may_be_known(program, other, known))
-                }
-                _ => true,
-            }
-        }
-        Syntax::Expr(Expr::Assign(_)) => child != holder + 1,
-        Syntax::Expr(Expr::Call(_) | Expr::MethodCall(_) | Expr::Range(_) | Expr::Reference(_))
-        | Syntax::Call(_) => false,
-        _ => true,
-    }
 }
 
 /// A literal takes its type from a cast around it, which a variable would not have done.

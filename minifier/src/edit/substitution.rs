@@ -3,7 +3,9 @@
 
 use crate::analysis::precedence::{self, Precedence, Shape};
 use crate::analysis::program::Program;
+use crate::analysis::inference::{self, Callee, Receiver, Ty};
 use crate::analysis::scoping;
+use crate::analysis::usage::{self, Usage};
 use crate::analysis::values::{self, Constant};
 use crate::edit::expression;
 use crate::edit::{Code, Edit};
@@ -62,6 +64,13 @@ impl<'p, 'a> Substitution<'p, 'a> {
             }
         }
         Some(())
+    }
+
+    /// Replaces the `self` at each of these tokens.
+    pub fn replace_self(&mut self, tokens: &[usize], replacement: &Replacement) -> Option<()> {
+        tokens
+            .iter()
+            .try_for_each(|&token| self.replace_token(token, self.program.node_at(token), replacement))
     }
 
     /// Gives a variable a name that nothing else in the program has.
@@ -246,13 +255,17 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
         Some(Expr::Field(_) | Expr::Index(_)) if is_base => {
             expression::replace(program, node, bare, Shape::ATOM)
         }
-        Some(Expr::MethodCall(call)) if is_base => {
-            let name = call.method.to_string();
-            (BORROWING_METHODS.contains(&name.as_str()) && !program.defines_method(&name))
-                .then(|| expression::replace(program, node, bare, Shape::ATOM))?
+        Some(Expr::MethodCall(_)) if is_base => {
+            finds_method_anyway(program, holder).then(|| expression::replace(program, node, bare, Shape::ATOM))?
+        }
+        // A format macro borrows its arguments, and `&T` prints as `T` does but for `{:p}`.
+        None if usage::of(program, node) == Usage::Borrowed
+            && !program.extent(holder).any(|at| program.text(at).contains("p}")) =>
+        {
+            expression::replace(program, node, bare, Shape::ATOM)
         }
         // Anywhere else a borrow of the reference itself would not live long enough.
-        Some(Expr::Call(_) | Expr::MethodCall(_) | Expr::ForLoop(_))
+        Some(Expr::Call(_) | Expr::MethodCall(_) | Expr::ForLoop(_) | Expr::Match(_) | Expr::Let(_))
             if !is_base
                 && !values::is_cast(program, node)
                 && (!is_mutable || is_last_mention(program, node)) =>
@@ -266,21 +279,29 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
 
 /// A written `&mut` starts at once, where a reborrow waits for the arguments after it.
 fn is_last_mention(program: &Program<'_>, argument: NodeId) -> bool {
-    let (extent, call) = (program.extent(argument), program.parent(argument));
-    matches!(program.expr(call), Some(Expr::ForLoop(_)))
-        || program
-            .operands(call)
-            .filter(|&later| later > argument)
-            .all(|later| {
-                !scoping::variables_in(program, later)
-                    .any(|used| program.own(extent.start) == Some(used))
-            })
+    let (name, call) = (program.own(program.extent(argument).start), program.parent(argument));
+    let mut later = program.operands(call).filter(|&later| later > argument);
+    later.all(|later| scoping::outer_mentions(program, later).all(|used| used.variable != name))
 }
 
-/// Methods of std's collections that take `&self` or `&mut self`, and that no reference has itself.
-#[rustfmt::skip]
-const BORROWING_METHODS: [&str; 24] = [
-    "chars", "clear", "contains", "contains_key", "entry", "extend", "first", "get", "get_mut",
-    "insert", "is_empty", "iter", "iter_mut", "len", "pop", "pop_back", "pop_front", "push",
-    "push_back", "push_front", "push_str", "remove", "retain", "truncate",
-];
+/// Whether a call on a reference reaches the same method on what the reference points to.
+/// `(&list).into_iter()` does not, nor does `(&text).clone()` for a type that is not `Clone`.
+fn finds_method_anyway(program: &Program<'_>, call: NodeId) -> bool {
+    let (target, name) = (inference::type_of(program, call + 1).part(0), program.method_name(call));
+    let count = inference::arguments(program, call).len();
+    let direct = inference::of_method(program, &target, name.unwrap_or(""), count);
+    let borrows = direct.receiver(program).is_some_and(|taken| taken != Receiver::Value);
+    match (inference::callee(program, call), &direct) {
+        (Callee::Own(before), Callee::Own(after)) => before == *after && borrows,
+        (Callee::Std(_, Ty::Unknown), _) => matches!(target, Ty::Std(..)) && name == Some("extend"),
+        (Callee::Std(_, before), Callee::Std(_, after)) => before == *after && borrows,
+        // These are inherent on every type of std's that has them, and take `&self` or `&mut self`.
+        (Callee::Elsewhere, _) => {
+            matches!(target, Ty::Std(..) | Ty::Array(..))
+                && name.is_some_and(|name| BORROWING_METHODS.contains(&name) && !program.defines_method(name))
+        }
+        _ => false,
+    }
+}
+
+const BORROWING_METHODS: [&str; 6] = ["entry", "get", "get_mut", "insert", "remove", "retain"];

@@ -1,12 +1,17 @@
 //! Questions about a whole program, each answered from a table that is built on first use.
 
 use super::Program;
-use crate::analysis::scoping;
+use crate::analysis::call_graph::CallGraph;
+use crate::analysis::definitions::{self, Definitions};
+use crate::analysis::inference::{self, Inference};
+use crate::analysis::qualities::{self, OwnQualities};
+use crate::analysis::{frames, scoping};
 use crate::api::options::Level;
 use crate::resolve::pin::Reason;
 use crate::resolve::{Role, SymbolId};
 use crate::scan::known_macros::MacroInput;
 use crate::syntax::NodeId;
+use crate::syntax::stream::id;
 use crate::text::format::Format;
 use crate::text::literal;
 use crate::text::token::{Kind, Name};
@@ -25,9 +30,42 @@ pub(super) struct Lookups {
     macro_names: OnceCell<FxHashSet<Name>>,
     uses_other_crates: OnceCell<bool>,
     calls_unknown_macro: OnceCell<bool>,
+    definitions: OnceCell<Definitions>,
+    largest_value: OnceCell<u64>,
+    inference: Inference,
+    own_qualities: OwnQualities,
+    call_graph: CallGraph,
 }
 
 impl Program<'_> {
+    pub fn definitions(&self) -> &Definitions {
+        self.lookups.definitions.get_or_init(|| Definitions::new(self))
+    }
+
+    /// The name in `receiver.name(…)`.
+    pub fn method_name(&self, call: NodeId) -> Option<&str> {
+        match self.expr(call)? {
+            syn::Expr::MethodCall(call) => Some(self.text(id(call.method.span()))),
+            _ => None,
+        }
+    }
+
+    pub fn largest_value(&self) -> u64 {
+        *self.lookups.largest_value.get_or_init(|| frames::largest_value(self))
+    }
+
+    pub fn inference(&self) -> &Inference {
+        &self.lookups.inference
+    }
+
+    pub fn own_qualities(&self) -> &OwnQualities {
+        &self.lookups.own_qualities
+    }
+
+    pub fn call_graph(&self) -> &CallGraph {
+        &self.lookups.call_graph
+    }
+
     /// How many locals of this name the outermost item around `node` declares.
     pub fn locals_named(&self, node: NodeId, name: &Name) -> usize {
         let counts = self.lookups.local_names.get_or_init(|| {
@@ -203,19 +241,22 @@ impl Program<'_> {
     /// Whether text may move from an argument into the format string that holds `node`. That
     /// changes the type of a panic's payload, and the pieces in which a writer gets the text.
     pub fn may_merge_format_pieces(&self, node: NodeId) -> bool {
-        let name = self
-            .call(self.parent(node))
-            .and_then(|call| call.standard())
-            .map_or("", |(name, ..)| name);
-        let has_own_writer = self.defines_method("write")
-            || self.defines_method("write_str")
-            || self.defines_method("write_fmt");
-        match name {
-            "print" | "println" | "eprint" | "eprintln" => true,
-            "format" => !self.is_spelled("capacity"),
-            "write" | "writeln" => !has_own_writer && !self.pins.has_outside_users,
-            "format_args" => false,
-            _ => !self.survey.catches_panics && !self.pins.has_outside_users,
+        let call = self.parent(node);
+        let is_called = |method: &str| !self.definitions().mentions_of(method).is_empty();
+        let writes_to_std = || {
+            let writer = self.operands(call).next().map(|writer| inference::type_of(self, writer));
+            writer.is_some_and(|ty| !qualities::of(self, &ty).may_be_own)
+                || !(self.pins.has_outside_users
+                    || definitions::own_type_may_implement(self, &["write", "write_str", "write_fmt"]))
+        };
+        // Joining a thread hands over its panic, whose payload is a `&str` or a `String`.
+        let joins_threads = || is_called("join") && self.definitions().uses_foreign("thread");
+        match self.call(call).and_then(|call| call.standard_name()) {
+            Some("print" | "println" | "eprint" | "eprintln") => true,
+            Some("format") => !is_called("capacity"),
+            Some("write" | "writeln") => writes_to_std(),
+            Some("format_args") => false,
+            _ => !self.survey.catches_panics && !self.pins.has_outside_users && !joins_threads(),
         }
     }
 
@@ -252,8 +293,15 @@ impl Program<'_> {
             && !self.pins.mentions.hides_code
     }
 
+    /// Whether the program may have a method of this name, be it written by a macro.
     pub fn defines_method(&self, name: &str) -> bool {
-        self.survey.function_names.contains(name)
+        !self.definitions().methods_named(name).is_empty() || self.may_hide_method(name)
+    }
+
+    /// Whether code that cannot be read may define or call a method of this name.
+    pub fn may_hide_method(&self, name: &str) -> bool {
+        let mentions = &self.pins.mentions;
+        mentions.hides_code || mentions.builds_names || mentions.names.contains(name)
     }
 
     pub fn uses_other_crates(&self) -> bool {

@@ -1,9 +1,14 @@
 //! Joins an `if` whose whole body is another `if`, where neither has an `else`.
 
 use crate::analysis::kinds;
+use crate::analysis::precedence::{Precedence, Shape};
 use crate::analysis::program::Program;
+use crate::analysis::refusal::{Refusal, Verdict, require};
+use crate::api::options::Edition;
 use crate::edit::{Code, Edit, Edits};
+use crate::scan::versions;
 use crate::syntax::NodeId;
+use crate::text::token::Extent;
 use syn::{BinOp, Expr};
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
@@ -12,31 +17,42 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
     }
 }
 
-fn joined(program: &Program<'_>, outer: NodeId) -> Option<Edit> {
-    let first = condition(program, outer)?;
-    let body = program.index.last_child(outer)?;
-    let inner =
-        kinds::tail(program, body).filter(|&inner| program.extent(inner).start == first.end + 1)?;
-    let (second, end) = (condition(program, inner)?, program.extent(body).end);
+fn joined(program: &Program<'_>, outer: NodeId) -> Verdict<Edit> {
+    let body = lone_branch(program, outer)?;
+    let inner = kinds::tail(program, body)
+        .filter(|&inner| program.extent(inner).start == program.extent(body).start + 1)
+        .ok_or(Refusal::OtherForm)?;
+    lone_branch(program, inner)?;
+    let (first, second) = (operand(program, outer + 1)?, operand(program, inner + 1)?);
+    let end = program.extent(body).end;
     let edit = Edit::replacing(first.end..second.start, Code::new("&&")).delete_token(end - 1);
-    Some(edit.guard(first).guard(second).guard(end - 2..end - 1))
+    Ok(edit.guard(first).guard(second).guard(end - 2..end - 1))
 }
 
-/// The condition of an `if` with no `else`, if it can be an operand of `&&` as it is.
-fn condition(program: &Program<'_>, node: NodeId) -> Option<crate::text::token::Extent> {
-    let Expr::If(
-        branch @ syn::ExprIf {
-            else_branch: None, ..
-        },
-    ) = program.expr(node)?
-    else {
-        return None;
-    };
-    let extent = branch.attrs.is_empty().then(|| program.extent(node + 1))?;
-    let is_loose =
-        matches!(&*branch.cond, Expr::Binary(binary) if matches!(binary.op, BinOp::Or(_)));
-    let is_open = extent
-        .clone()
-        .any(|at| matches!(program.text(at), "let" | "return" | "break" | "continue"));
-    (!is_loose && !is_open).then_some(extent)
+/// The body of an `if` with no `else`.
+fn lone_branch(program: &Program<'_>, node: NodeId) -> Verdict<NodeId> {
+    match program.expr(node) {
+        Some(Expr::If(branch)) if branch.else_branch.is_none() && branch.attrs.is_empty() => {
+            program.index.last_child(node).ok_or(Refusal::OtherForm)
+        }
+        _ => Err(Refusal::OtherForm),
+    }
+}
+
+/// A condition that can be an operand of `&&` as it is, which `a || b` cannot.
+fn operand(program: &Program<'_>, condition: NodeId) -> Verdict<Extent> {
+    let settings = program.settings;
+    match program.expr(condition) {
+        Some(Expr::Let(_)) => require(
+            settings.is_at_least(Edition::E2024) && settings.has_rust(versions::LET_CHAINS),
+            Refusal::RustTooOld,
+        )?,
+        Some(Expr::Binary(binary)) if matches!(binary.op, BinOp::And(_)) => {
+            for part in program.operands(condition) {
+                operand(program, part)?;
+            }
+        }
+        _ => require(Shape::of(program, condition).precedence() > Precedence::And, Refusal::OtherForm)?,
+    }
+    Ok(program.extent(condition))
 }

@@ -1,170 +1,105 @@
 //! Merges a run of `let`s into one that takes a tuple apart.
 
-use crate::analysis::kinds;
+use crate::analysis::effects::Effects;
+use crate::analysis::frames::Growth;
 use crate::analysis::program::Program;
+use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
 use crate::analysis::statements::Let;
 use crate::analysis::temporaries::{self, Temporaries};
-use crate::analysis::{scoping, types, values};
+use crate::analysis::{borrows, call_graph, definitions, inference, kinds, qualities, scoping, types};
 use crate::edit::{Code, Edit, Edits};
-use crate::resolve::{Role, SymbolId};
-use crate::syntax::stream::id;
+use crate::resolve::SymbolId;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::token::Name;
-use rustc_hash::{FxHashMap, FxHashSet};
-use syn::{Expr, Pat};
+use rustc_hash::FxHashSet;
+use syn::Pat;
 
 /// A longer tuple is slow to compile, and saves next to nothing more.
 const LONGEST: usize = 64;
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
-    let mut recursive: FxHashMap<NodeId, bool> = FxHashMap::default();
-    for (block, _) in program
-        .editable()
-        .filter(|(_, syntax)| matches!(syntax, Syntax::Block(block) if block.stmts.len() > 1))
-    {
-        // In a debug build a tuple takes its elements' room again, in every frame.
-        let function = program
-            .index
-            .ancestors(block)
-            .find(|&outer| program.index.nodes[outer].is_item())
-            .unwrap_or(0);
-        let is_recursive = *recursive
-            .entry(function)
-            .or_insert_with(|| names_itself(program, function));
-        let is_small =
-            |declaration: &Let| !is_recursive || values::is_arithmetic(program, declaration.value);
-        let mut run = Run::default();
-        for statement in program.index.children(block) {
-            let candidate = Let::at(program, statement)
-                .filter(is_small)
-                .and_then(|declaration| Some((declaration, variables(program, &declaration)?)));
-            if !candidate.as_ref().is_some_and(|(declaration, variables)| {
-                run.accepts(program, declaration, variables)
-            }) {
-                std::mem::take(&mut run).merge(program, edits);
+    let mut growth = Growth::default();
+    let blocks = program.editable().filter(|(_, syntax)| matches!(syntax, Syntax::Block(block) if block.stmts.len() > 1));
+    for (block, _) in blocks {
+        let lets: Vec<Option<Let>> = program.index.children(block).map(|statement| Let::at(program, statement)).collect();
+        for stretch in lets.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
+            let mut run = Run::default();
+            for &declaration in stretch.iter().flatten() {
+                if run.accepts(program, &declaration).is_err() {
+                    std::mem::take(&mut run).merge(program, &mut growth, edits);
+                }
+                if let Ok(variables) = variables(program, &declaration) {
+                    run.push(program, declaration, &variables);
+                }
             }
-            candidate
-                .into_iter()
-                .for_each(|(declaration, variables)| run.push(program, declaration, &variables));
+            run.merge(program, &mut growth, edits);
         }
-        run.merge(program, edits);
     }
-}
-
-fn names_itself(program: &Program<'_>, function: NodeId) -> bool {
-    let mut rest = program
-        .extent(function)
-        .skip_while(|&at| program.text(at) != "fn")
-        .skip(1);
-    rest.next().is_some_and(|name| {
-        rest.any(|at| program.text(at) == program.text(name) && program.text(at + 1) == "(")
-    })
 }
 
 #[derive(Default)]
 struct Run {
     lets: Vec<Let>,
+    variables: Vec<SymbolId>,
     names: FxHashSet<Name>,
     /// The earliest place at which one of its variables is used.
     first_use: Option<usize>,
-    /// The last value may hold a borrow that nothing needs. In a tuple it would last through the next.
-    would_prolong_borrow: bool,
-    /// A variable's drop may show. On an early exit it would come before a later value's temporaries.
-    holds_noisy: bool,
 }
 
 /// The variables of a `let` that means the same as part of a tuple.
-fn variables(program: &Program<'_>, declaration: &Let) -> Option<Vec<SymbolId>> {
-    // A tuple takes all of its element, where a pattern takes only what it binds.
-    let is_whole = matches!(
-        program.syntax(declaration.pattern),
-        Syntax::Pat(Pat::Ident(_))
-    ) || !kinds::is_place(program, declaration.value);
-    // Debug builds copy the element, which a huge one has no room for.
-    let may_be_huge = program.survey.has_large_arrays
-        && !matches!(
-            program.expr(declaration.value),
-            Some(
-                Expr::Lit(_)
-                    | Expr::Macro(_)
-                    | Expr::Binary(_)
-                    | Expr::Cast(_)
-                    | Expr::Reference(_)
-            )
-        );
-    (is_whole && !may_be_huge && !scoping::holds_opaque(program, declaration.statement))
-        .then_some(())?;
-    let parts = program
-        .index
-        .subtree(declaration.pattern)
-        .filter(|&part| !matches!(program.syntax(part), Syntax::Pat(Pat::Tuple(_))));
-    let variable = |part: NodeId| match program.syntax(part) {
-        Syntax::Pat(Pat::Ident(pat)) if pat.by_ref.is_none() => program
-            .own(id(pat.ident.span()))
-            .filter(|&symbol| program.role(symbol) == Role::Variable),
-        _ => None,
-    };
-    parts.map(variable).collect()
+fn variables(program: &Program<'_>, declaration: &Let) -> Verdict<Vec<SymbolId>> {
+    // `let (a, _) = pair` moves only `pair.0`, but a tuple would take all of `pair`.
+    let is_whole = matches!(program.syntax(declaration.pattern), Syntax::Pat(Pat::Ident(_)));
+    require(is_whole || !kinds::is_place(program, declaration.value), Refusal::OtherForm)?;
+    refuse_if(scoping::holds_opaque(program, declaration.statement), Refusal::Opaque)?;
+    let variables = declaration.variables(program).ok_or(Refusal::OtherForm)?;
+    // At compile time, a tuple that holds a `Vec` cannot be taken apart.
+    let has_destructor = || variables.iter().any(|&variable| !qualities::of_variable(program, variable).is_copy);
+    refuse_if(kinds::is_const_context(program, declaration.statement) && has_destructor(), Refusal::ConstContext)?;
+    Ok(variables)
 }
 
-/// Whether evaluating `value` may stop half way. A panic shows only in a `Drop` of the program's own.
-fn may_exit_visibly(program: &Program<'_>, value: NodeId) -> bool {
-    program.survey.implements_drop
-        || program.extent(value).any(|at| {
-            matches!(
-                program.text(at),
-                "?" | "return" | "break" | "continue" | "await" | "!"
-            )
-        })
+/// In a debug build a tuple takes its elements' room again, unless it is a pair of scalars.
+fn has_room(program: &Program<'_>, lets: &[Let], growth: &mut Growth) -> Verdict {
+    let ty = |declaration: &Let| match declaration.ty {
+        Some(ty) => types::of_annotation(program, ty),
+        None => inference::type_of(program, declaration.value),
+    };
+    let is_pair = lets.len() == 2 && lets.iter().all(|part| ty(part).is_scalar());
+    refuse_if(!is_pair && call_graph::may_recurse(program, lets[0].statement), Refusal::FrameGrows)?;
+    lets.iter().try_for_each(|part| growth.add_value(program, part.statement, &ty(part)))
 }
 
 impl Run {
-    fn accepts(&self, program: &Program<'_>, declaration: &Let, variables: &[SymbolId]) -> bool {
+    fn accepts(&self, program: &Program<'_>, next: &Let) -> Verdict {
         let Some(last) = self.lets.last() else {
-            return true;
+            return Ok(());
         };
-        self.lets.len() < LONGEST
-            && self
-                .first_use
-                .is_none_or(|first| first >= program.extent(declaration.statement).end)
-            && !variables.iter().any(|&variable| {
-                self.names
-                    .contains(&program.resolution.symbols[variable].name)
-            })
-            && !temporaries::leaves_temporaries(program, last.value, Temporaries::Noisy)
-            && !temporaries::extends_temporary(program, declaration.value)
-            && !self.would_prolong_borrow
-            && !(self.holds_noisy
-                && may_exit_visibly(program, declaration.value)
-                && temporaries::leaves_temporaries(program, declaration.value, Temporaries::Noisy))
+        let is_independent = self.first_use.is_none_or(|first| first >= program.extent(next.statement).end);
+        require(self.lets.len() < LONGEST && is_independent, Refusal::OtherForm)?;
+        let is_taken = |variable: &SymbolId| self.names.contains(&program.resolution.symbols[*variable].name);
+        refuse_if(variables(program, next)?.iter().any(is_taken), Refusal::NameChanges)?;
+        // `let a = cell.borrow().len(); let b = cell.take();` would still hold the borrow.
+        refuse_if(temporaries::leaves_temporaries(program, last.value, Temporaries::Noisy), Refusal::DropMoves)?;
+        refuse_if(temporaries::extends_temporary(program, next.value), Refusal::DropMoves)?;
+        refuse_if(prolongs_borrow(program, last), Refusal::BorrowChanges)?;
+        refuse_if(self.reorders_drops_on_exit(program, next.value), Refusal::DropMoves)
+    }
+
+    /// If `value` stops half way, the tuple's elements are dropped before its temporaries.
+    fn reorders_drops_on_exit(&self, program: &Program<'_>, value: NodeId) -> bool {
+        let is_noisy = |&variable: &SymbolId| !qualities::of_variable(program, variable).drops_quietly;
+        let may_exit_visibly = || {
+            let effects = Effects::of(program, value);
+            effects.may_jump || (effects.may_stop() && definitions::own_type_may_implement(program, &["drop"]))
+        };
+        self.variables.iter().any(is_noisy)
+            && temporaries::leaves_temporaries(program, value, Temporaries::Noisy)
+            && may_exit_visibly()
     }
 
     fn push(&mut self, program: &Program<'_>, declaration: Let, variables: &[SymbolId]) {
-        let is_read = |&variable: &SymbolId| {
-            let is_read_at = |token: usize| {
-                (program.text(token + 1) != "=" || program.token(token + 1).joined)
-                    && !program.tree.reads(token.saturating_sub(2), &["_", "="])
-            };
-            !program.uses(variable).is_empty()
-                && (program
-                    .uses(variable)
-                    .iter()
-                    .all(|occurrence| is_read_at(occurrence.token))
-                    || types::holds_scalar(program, variable))
-        };
-        let may_borrow = || {
-            !values::is_arithmetic(program, declaration.value)
-                && (scoping::variables_in(program, declaration.value)
-                    .next()
-                    .is_some()
-                    || program
-                        .extent(declaration.value)
-                        .any(|at| program.text(at) == "self"))
-        };
-        self.would_prolong_borrow = !variables.iter().all(is_read) && may_borrow();
-        self.holds_noisy |= !variables
-            .iter()
-            .all(|&variable| types::variable_drops_quietly(program, variable));
+        self.variables.extend(variables);
         self.lets.push(declaration);
         self.names.extend(
             variables
@@ -179,21 +114,31 @@ impl Run {
     }
 
     /// Merges all, or only the stretches with no annotation, whichever saves more.
-    fn merge(self, program: &Program<'_>, edits: &mut Edits) {
-        let Some(whole) = merged(program, &self.lets) else {
-            return;
-        };
-        let parts: Vec<Edit> = self
-            .lets
-            .split(|declaration| declaration.ty.is_some())
-            .filter_map(|part| merged(program, part))
-            .collect();
-        let is_whole_better =
-            whole.saving(program) >= parts.iter().map(|part| part.saving(program).max(0)).sum();
-        for edit in if is_whole_better { vec![whole] } else { parts } {
-            edits.offer(program, edit);
+    fn merge(self, program: &Program<'_>, growth: &mut Growth, edits: &mut Edits) {
+        let saving = |lets: &[Let]| merged(program, lets).map_or(0, |edit| edit.saving(program).max(0));
+        let mut parts: Vec<&[Let]> = self.lets.split(|declaration| declaration.ty.is_some()).collect();
+        if parts.len() > 1 && saving(&self.lets) >= parts.iter().map(|part| saving(part)).sum() {
+            parts = vec![&self.lets];
+        }
+        for part in parts.into_iter().filter(|part| part.len() > 1) {
+            if has_room(program, part, growth).is_ok() {
+                edits.offer_all(program, merged(program, part));
+                continue;
+            }
+            let pairs = part.chunks_exact(2).filter(|pair| has_room(program, pair, growth).is_ok());
+            edits.offer_all(program, pairs.filter_map(|pair| merged(program, pair)));
         }
     }
+}
+
+/// Whether the value of a `let` holds a borrow that is dead at once, but would last through the
+/// next value in a tuple.
+fn prolongs_borrow(program: &Program<'_>, declaration: &Let) -> bool {
+    let is_dead = |&variable: &SymbolId| {
+        qualities::of_variable(program, variable).may_borrow && !borrows::is_first_value_read(program, variable)
+    };
+    declaration.variables(program).iter().flatten().any(is_dead)
+        && scoping::outer_mentions(program, declaration.value).next().is_some()
 }
 
 /// The values stay where they are, so that other rewrites can work on them meanwhile.

@@ -1,6 +1,8 @@
 //! Removes a `;` after a statement whose value is `()` anyway, and a `let _ =` that only drops.
 
+use crate::analysis::inference::{self, Ty};
 use crate::analysis::precedence;
+use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
 use crate::analysis::program::Program;
 use crate::analysis::statements::{self, Let};
 use crate::analysis::temporaries::{self, Temporaries};
@@ -24,7 +26,7 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
                     .guard(start..start + 1)
                     .guard_around(&extent),
             );
-        } else if program.text(extent.end - 1) == ";" && is_needless(program, node, statement) {
+        } else if program.text(extent.end - 1) == ";" && may_go(program, node, statement).is_ok() {
             edits.offer(
                 program,
                 Edit::deleting(extent.end - 1..extent.end)
@@ -68,52 +70,48 @@ fn discarded(program: &Program<'_>, statement: NodeId) -> Option<NodeId> {
     .then_some(value)
 }
 
-fn is_needless(program: &Program<'_>, node: NodeId, statement: &Stmt) -> bool {
+/// Whether the `;` at the end of a statement can go.
+fn may_go(program: &Program<'_>, node: NodeId, statement: &Stmt) -> Verdict {
+    let start = program.extent(node).start;
     let value = match statement {
         Stmt::Expr(Expr::Verbatim(tokens), _) => {
-            return tokens.is_empty()
-                && program.tree.text_before(program.extent(node).start) == ";";
+            return require(tokens.is_empty() && program.tree.text_before(start) == ";", Refusal::OtherForm);
         }
         Stmt::Expr(..) => node + 1,
         Stmt::Macro(_) => node,
-        _ => return false,
+        _ => return Err(Refusal::OtherForm),
     };
     if statements::following(program, node).is_some() {
-        return statements::is_surely_followed(program, node)
-            && program.expr(value).is_some_and(precedence::is_block_like)
-            && unit::is_unit(program, value);
+        let ends_itself = program.expr(value).is_some_and(precedence::is_block_like);
+        require(ends_itself && statements::is_surely_followed(program, node), Refusal::OtherForm)?;
+        return require(unit::is_unit(program, value), Refusal::TypeChanges);
     }
-    let block = program.parent(node);
-    let is_jump = matches!(
-        program.expr(value),
-        Some(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_))
-    );
-    let is_panic = program
-        .call(value)
-        .and_then(|call| call.standard())
-        .is_some_and(|(name, ..)| {
-            matches!(name, "panic" | "unreachable" | "todo" | "unimplemented")
-        });
-    // A block that never finishes can have any type, but one with a tail has the tail's.
-    let may_diverge = |statement: NodeId| match statement == node {
+    refuse_if(program.text(start) == "#", Refusal::OtherForm)?;
+    let is_panic = program.call(value).is_some() && inference::type_of(program, value) == Ty::Never;
+    require(keeps_block_type(program, node, value, is_panic), Refusal::TypeChanges)?;
+    // Before edition 2024, the temporaries of a tail outlive the block's variables.
+    let leaves_temporaries = || match statement {
+        Stmt::Macro(_) => !is_panic && temporaries::call_leaves_temporaries(program, node, Temporaries::Noisy),
+        _ => temporaries::leaves_temporaries(program, value, Temporaries::Noisy),
+    };
+    let drops_in_time = temporaries::tail_drops_in_time(program, program.parent(node));
+    require(drops_in_time || !leaves_temporaries(), Refusal::DropMoves)
+}
+
+/// Whether a block has the same type when the `value` of its `last` statement becomes its tail.
+fn keeps_block_type(program: &Program<'_>, last: NodeId, value: NodeId, is_panic: bool) -> bool {
+    let block = program.parent(last);
+    // `{ exit(1); f(); }` never finishes and can have any type, but `{ exit(1); f() }` is `()`.
+    let may_diverge = |statement: NodeId| match statement == last {
         true => unit::head_may_diverge(program, statement),
         false => unit::may_diverge(program, statement),
     };
-    let keeps_type = || match unit::expected(program, block) {
-        _ if is_jump => true,
-        Expected::Unit => is_panic || unit::is_unit(program, value),
-        Expected::Nothing => {
-            unit::is_unit(program, value) && !program.index.children(block).any(may_diverge)
+    match (program.expr(value), unit::expected(program, block)) {
+        (Some(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_)), _) => true,
+        (_, Expected::Unit) => {
+            is_panic || unit::is_unit(program, value) || inference::type_of(program, value) == Ty::Never
         }
-        Expected::Unknown => false,
-    };
-    let leaves_temporaries = || match statement {
-        Stmt::Macro(_) => {
-            !is_panic && temporaries::call_leaves_temporaries(program, node, Temporaries::Noisy)
-        }
-        _ => temporaries::leaves_temporaries(program, value, Temporaries::Noisy),
-    };
-    program.text(program.extent(node).start) != "#"
-        && keeps_type()
-        && (temporaries::tail_drops_in_time(program, block) || !leaves_temporaries())
+        (_, Expected::Nothing) => unit::is_unit(program, value) && !program.index.children(block).any(may_diverge),
+        (_, Expected::Unknown) => false,
+    }
 }
