@@ -2,13 +2,13 @@
 
 use crate::analysis::effects::{Access, Effects};
 use crate::analysis::inference::{self, Ty};
+use crate::analysis::precedence::{Precedence, of_operator};
 use crate::analysis::program::Program;
 use crate::analysis::scoping::{self, Mention};
 use crate::analysis::usage::{self, Usage};
-use crate::analysis::precedence::{Precedence, of_operator};
 use crate::analysis::{context, jumps, kinds, qualities, types};
-use crate::scan::known_macros::MacroInput;
 use crate::resolve::SymbolId;
+use crate::scan::known_macros::MacroInput;
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Stmt};
 
@@ -23,7 +23,9 @@ pub(crate) fn may_borrow_from(program: &Program<'_>, holder: Mention, owner: Men
 
 fn may_borrow_within(program: &Program<'_>, holder: Mention, owner: Mention, reach: usize) -> bool {
     let held = qualities::of(program, &holder.ty(program));
-    let is_lent = owner.variable.is_none_or(|owner| is_ever_borrowed(program, owner));
+    let is_lent = owner
+        .variable
+        .is_none_or(|owner| is_ever_borrowed(program, owner));
     let Some(variable) = holder.variable.filter(|_| held.may_borrow && is_lent) else {
         // The borrows in `self` are the caller's.
         return false;
@@ -40,7 +42,9 @@ fn may_borrow_within(program: &Program<'_>, holder: Mention, owner: Mention, rea
     let mut named = scoping::outer_mentions(program, source).take(REACH + 1);
     !is_fixed
         || scoping::holds_opaque(program, source)
-        || scoping::outer_mentions(program, source).nth(REACH).is_some()
+        || scoping::outer_mentions(program, source)
+            .nth(REACH)
+            .is_some()
         || named.any(|from| {
             from.variable == owner.variable || may_borrow_within(program, from, owner, reach / 2)
         })
@@ -72,7 +76,10 @@ pub(crate) fn may_leave_borrow(program: &Program<'_>, variable: SymbolId, token:
             program.call(holder).and_then(|call| call.standard_name()) == Some("format_args")
         }
         (Usage::Borrowed | Usage::Mutated, Syntax::Expr(Expr::MethodCall(_))) => {
-            let is_std = matches!(inference::callee(program, holder), inference::Callee::Std(..));
+            let is_std = matches!(
+                inference::callee(program, holder),
+                inference::Callee::Std(..)
+            );
             !is_std || qualities::of_node(program, holder).may_borrow
         }
         _ => true,
@@ -91,18 +98,27 @@ pub(crate) fn may_change_unseen(program: &Program<'_>, mention: Mention) -> bool
 pub(crate) fn ends_with_temporary(program: &Program<'_>, node: NodeId, statement: NodeId) -> bool {
     let mut outward = program.index.ancestors(node);
     let last = outward
-        .find(|&inner| program.parent(inner) == statement || is_dead_end(program, program.parent(inner)))
+        .find(|&inner| {
+            program.parent(inner) == statement || is_dead_end(program, program.parent(inner))
+        })
         .unwrap_or(node);
     let holder = program.parent(last);
     // Printing and comparing pass nothing from one operand to another.
-    let reach = if only_reads_operands(program, holder) { last } else { holder };
+    let reach = if only_reads_operands(program, holder) {
+        last
+    } else {
+        holder
+    };
     if reach == node {
         return true;
     }
     let effects = Effects::of(program, reach);
     let breaks_with_value = jumps::leaving(program, reach)
         .any(|jump| matches!(program.expr(jump), Some(Expr::Break(jump)) if jump.expr.is_some()));
-    let mut others = effects.accesses.iter().filter(|access| access.mention.node != node);
+    let mut others = effects
+        .accesses
+        .iter()
+        .filter(|access| access.mention.node != node);
     is_dead_end(program, holder)
         && effects.sees_all_variables()
         && !breaks_with_value
@@ -126,7 +142,11 @@ fn is_dead_end(program: &Program<'_>, node: NodeId) -> bool {
         _ if only_reads_operands(program, node) => true,
         Syntax::Expr(Expr::Let(_)) => false,
         // `&pair.0` borrows the pair, though `pair.0` is a number.
-        Syntax::Expr(_) if kinds::is_place(program, node) && usage::of(program, node) != Usage::Value => false,
+        Syntax::Expr(_)
+            if kinds::is_place(program, node) && usage::of(program, node) != Usage::Value =>
+        {
+            false
+        }
         Syntax::Expr(_) => !qualities::of_node(program, node).may_borrow,
         Syntax::Stmt(Stmt::Local(local)) => matches!(&local.pat, syn::Pat::Type(typed)
             if !qualities::of(program, &inference::written(program, &typed.ty)).may_borrow),

@@ -39,9 +39,8 @@ struct Search {
 /// Whether the function or closure around `node` may call itself, however indirectly.
 pub(crate) fn may_recurse(program: &Program<'_>, node: NodeId) -> bool {
     let owner = context::body_owner(program, node);
-    let is_unnamed = |&function: &usize| {
-        program.uses(function).is_empty() && !program.pins.has_outside_users
-    };
+    let is_unnamed =
+        |&function: &usize| program.uses(function).is_empty() && !program.pins.has_outside_users;
     let declared = program.resolution.scopes.declared_by(owner);
     if declared.first().is_some_and(is_unnamed) {
         return false;
@@ -75,7 +74,11 @@ impl Search {
     fn run(&mut self, program: &Program<'_>, start: Vertex) {
         let mut frames = vec![self.enter(program, start)];
         while let Some(frame) = frames.last_mut() {
-            match frame.callees.pop().map(|next| (next, self.order.get(&next).copied())) {
+            match frame
+                .callees
+                .pop()
+                .map(|next| (next, self.order.get(&next).copied()))
+            {
                 Some((next, None)) => frames.push(self.enter(program, next)),
                 Some((next, Some(order))) if !self.finished.contains(&next) => {
                     frame.lowest = frame.lowest.min(order);
@@ -98,7 +101,11 @@ impl Search {
     }
 
     fn close(&mut self, root: Vertex) {
-        let start = self.open.iter().rposition(|&open| open == root).unwrap_or(0);
+        let start = self
+            .open
+            .iter()
+            .rposition(|&open| open == root)
+            .unwrap_or(0);
         self.finished.extend(self.open.drain(start..));
     }
 }
@@ -113,17 +120,26 @@ fn callees(program: &Program<'_>, vertex: Vertex) -> Vec<Vertex> {
                 add_callees(program, next, &mut found);
                 let has_own_frame = program.index.nodes[next].is_item()
                     || matches!(program.expr(next), Some(Expr::Closure(_) | Expr::Async(_)));
-                next = if has_own_frame { program.index.subtree(next).end } else { next + 1 };
+                next = if has_own_frame {
+                    program.index.subtree(next).end
+                } else {
+                    next + 1
+                };
             }
             found.dedup();
             found
         }
         Vertex::MethodsNamed(token) => {
             let methods = definitions.methods_named(&program.token(token).name());
-            methods.iter().map(|method| Vertex::Body(method.node)).collect()
+            methods
+                .iter()
+                .map(|method| Vertex::Body(method.node))
+                .collect()
         }
         Vertex::TraitMethods => {
-            let methods = definitions.methods().filter(|method| method.home == Home::ForeignTrait);
+            let methods = definitions
+                .methods()
+                .filter(|method| method.home == Home::ForeignTrait);
             methods.map(|method| Vertex::Body(method.node)).collect()
         }
         Vertex::Stored => {
@@ -136,7 +152,9 @@ fn callees(program: &Program<'_>, vertex: Vertex) -> Vec<Vertex> {
 fn add_callees(program: &Program<'_>, node: NodeId, found: &mut Vec<Vertex>) {
     let holder = program.parent(node);
     if matches!(program.syntax(node), Syntax::Opaque)
-        || program.call(node).is_some_and(|call| matches!(call.meaning, crate::syntax::Meaning::Opaque))
+        || program
+            .call(node)
+            .is_some_and(|call| matches!(call.meaning, crate::syntax::Meaning::Opaque))
     {
         // Its input may name any function, or the one that it stands in.
         let own = Vertex::Body(context::body_owner(program, node));
@@ -148,17 +166,27 @@ fn add_callees(program: &Program<'_>, node: NodeId, found: &mut Vec<Vertex>) {
     };
     found.extend(named_by(program, node));
     if let Expr::MethodCall(call) = expr {
-        found.extend(methods_reached(program, id(call.method.span()), || inference::callee(program, node)));
+        found.extend(methods_reached(program, id(call.method.span()), || {
+            inference::callee(program, node)
+        }));
     }
-    let is_callee = matches!(program.expr(holder), Some(Expr::Call(_))) && usage::is_first_operand(program, node);
+    let is_callee = matches!(program.expr(holder), Some(Expr::Call(_)))
+        && usage::is_first_operand(program, node);
     if is_callee && is_local_or_computed(program, node) {
         found.push(match inference::type_of(program, node) {
             Ty::Closure(closure) => Vertex::Body(closure),
             _ => Vertex::Stored,
         });
-    } else if !is_callee && !matches!(expr, Expr::Closure(_)) && !found.contains(&Vertex::TraitMethods) {
+    } else if !is_callee
+        && !matches!(expr, Expr::Closure(_))
+        && !found.contains(&Vertex::TraitMethods)
+    {
         // Any value may be printed, compared or dropped.
-        found.extend(qualities::of_node(program, node).may_be_own.then_some(Vertex::TraitMethods));
+        found.extend(
+            qualities::of_node(program, node)
+                .may_be_own
+                .then_some(Vertex::TraitMethods),
+        );
     }
     if takes_function(program, holder)
         && !usage::is_first_operand(program, node)
@@ -171,18 +199,26 @@ fn add_callees(program: &Program<'_>, node: NodeId, found: &mut Vec<Vertex>) {
 /// Whether `call` is named like std's methods that call their argument and do not keep it.
 fn takes_function(program: &Program<'_>, call: NodeId) -> bool {
     let name = program.method_name(call).unwrap_or("");
-    ["map", "then", "else", "each", "fold", "filter", "any", "all", "with", "by", "find", "position", "retain", "while"]
-        .iter()
-        .any(|word| name.split('_').any(|part| part == *word))
+    [
+        "map", "then", "else", "each", "fold", "filter", "any", "all", "with", "by", "find",
+        "position", "retain", "while",
+    ]
+    .iter()
+    .any(|word| name.split('_').any(|part| part == *word))
 }
 
 /// Whether the function in a call is a value, and not the name of an item.
 fn is_local_or_computed(program: &Program<'_>, callee: NodeId) -> bool {
     let is_value = |symbol: usize| {
-        matches!(program.role(symbol), Role::Variable | Role::Static | Role::Const)
+        matches!(
+            program.role(symbol),
+            Role::Variable | Role::Static | Role::Const
+        )
     };
     !matches!(program.expr(callee), Some(Expr::Path(_)))
-        || program.own(program.extent(callee).end - 1).is_some_and(is_value)
+        || program
+            .own(program.extent(callee).end - 1)
+            .is_some_and(is_value)
 }
 
 /// The code that a closure or a path stands for.
@@ -203,12 +239,20 @@ fn named_by(program: &Program<'_>, node: NodeId) -> Option<Vertex> {
             Some(Vertex::Body(context::body_owner(program, node)))
         }
         _ if path.qself.is_none() && path.path.segments.len() == 1 => None,
-        _ => methods_reached(program, last, || inference::of_path(program, &path.path, usize::MAX)),
+        _ => methods_reached(program, last, || {
+            inference::of_path(program, &path.path, usize::MAX)
+        }),
     }
 }
 
-fn methods_reached(program: &Program<'_>, name: usize, callee: impl FnOnce() -> Callee) -> Option<Vertex> {
-    let methods = program.definitions().methods_named(&program.token(name).name());
+fn methods_reached(
+    program: &Program<'_>,
+    name: usize,
+    callee: impl FnOnce() -> Callee,
+) -> Option<Vertex> {
+    let methods = program
+        .definitions()
+        .methods_named(&program.token(name).name());
     let first = context::signature(program, methods.first()?.node)?;
     match callee() {
         Callee::Own(function) => Some(Vertex::Body(function)),
@@ -226,7 +270,9 @@ fn is_stored(program: &Program<'_>, node: NodeId) -> bool {
             && usage::is_first_operand(program, value)
     };
     match (program.expr(node), program.expr(holder)) {
-        (Some(Expr::Closure(_) | Expr::Path(_)), Some(Expr::MethodCall(call))) if takes_function(program, holder) => {
+        (Some(Expr::Closure(_) | Expr::Path(_)), Some(Expr::MethodCall(call)))
+            if takes_function(program, holder) =>
+        {
             program.defines_method(program.text(id(call.method.span())))
         }
         (Some(Expr::Closure(_)), Some(Expr::Paren(_))) => !is_called(holder),

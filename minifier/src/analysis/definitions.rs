@@ -63,8 +63,12 @@ impl Definitions {
         }
         for referent in &program.resolution.referents {
             if let Referent::Foreign(path) = referent {
-                let new = path.iter().filter(|name| !found.foreign_names.contains(*name));
-                found.foreign_names.extend(new.cloned().collect::<Vec<Name>>());
+                let new = path
+                    .iter()
+                    .filter(|name| !found.foreign_names.contains(*name));
+                found
+                    .foreign_names
+                    .extend(new.cloned().collect::<Vec<Name>>());
             }
         }
         found.has_unsafe |= program.pins.mentions.names.contains("unsafe");

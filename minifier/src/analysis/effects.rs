@@ -112,7 +112,9 @@ impl Effects {
             // What is bound inside the code may also be dropped there.
             Syntax::Pat(Pat::Ident(binding)) => {
                 let variable = program.own(id(binding.ident.span()));
-                let ty = variable.map_or(Ty::Unknown, |bound| inference::variable_type(program, bound));
+                let ty = variable.map_or(Ty::Unknown, |bound| {
+                    inference::variable_type(program, bound)
+                });
                 return self.is_open |= is_noisy(program, &ty);
             }
             _ => return,
@@ -123,16 +125,18 @@ impl Effects {
         if !is_callee {
             // `table.get(i)` runs `deref` before it evaluates `i`, and so does `f(&table, i)`.
             self.is_open |= !qualities::derefs_quietly(program, &ty);
-            self.needs_inference |= !matches!(usage, Usage::Value | Usage::Borrowed | Usage::Assigned)
-                && matches!(inference::settled_type(program, node), Ty::Unknown | Ty::Inert);
+            self.needs_inference |= needs_inference(program, node, usage);
             self.add_value(program, node, &ty, usage);
         }
         match expr {
             Expr::Call(_) | Expr::MethodCall(_) => self.add_call(program, node, &ty),
             Expr::Binary(binary) => self.add_operator(program, node, &binary.op),
-            Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), .. }) => {
+            Expr::Unary(syn::ExprUnary {
+                op: UnOp::Deref(_), ..
+            }) => {
                 let pointer = program.operands(node).next();
-                self.observes |= pointer.is_none_or(|pointer| !qualities::of_node(program, pointer).is_plain);
+                self.observes |=
+                    pointer.is_none_or(|pointer| !qualities::of_node(program, pointer).is_plain);
             }
             Expr::Unary(unary) => {
                 self.add_overload(program, node, &["neg", "not"]);
@@ -144,10 +148,6 @@ impl Effects {
                 self.may_panic = true;
             }
             Expr::Path(_) => self.add_path(program, node),
-            Expr::Cast(_) => {
-                let mut cast = program.operands(node).map(|value| inference::settled_type(program, value));
-                self.needs_inference |= cast.any(|ty| ty == Ty::Unknown);
-            }
             // These may run for ever, or call `next`, `from` or `poll`.
             Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) | Expr::Try(_) | Expr::Await(_) => {
                 self.is_open = true
@@ -159,7 +159,10 @@ impl Effects {
     fn add_value(&mut self, program: &Program<'_>, node: NodeId, ty: &Ty, usage: Usage) {
         // An assignment drops the old value, and a `;` the new one.
         let is_dropped = usage == Usage::Assigned
-            || matches!(program.syntax(program.parent(node)), Syntax::Stmt(Stmt::Expr(_, Some(_))));
+            || matches!(
+                program.syntax(program.parent(node)),
+                Syntax::Stmt(Stmt::Expr(_, Some(_)))
+            );
         if (is_dropped || !kinds::is_place(program, node)) && is_noisy(program, ty) {
             self.holds_noisy = true;
             self.is_open |= is_dropped || usage != Usage::Value;
@@ -212,7 +215,10 @@ impl Effects {
             precedence => {
                 self.add_overload(program, node, &inference::ARITHMETIC);
                 let is_float = |part: NodeId| {
-                    matches!(inference::type_of(program, part), Ty::Primitive("f32" | "f64"))
+                    matches!(
+                        inference::type_of(program, part),
+                        Ty::Primitive("f32" | "f64")
+                    )
                 };
                 let is_bitwise = matches!(
                     precedence,
@@ -221,7 +227,9 @@ impl Effects {
                 self.may_panic |= !is_bitwise && !operands.all(is_float);
                 // The program may have `impl AddAssign` and its kin too.
                 self.is_open |= precedence == Precedence::Assign
-                    && program.operands(node).any(|part| qualities::of_node(program, part).may_be_own);
+                    && program
+                        .operands(node)
+                        .any(|part| qualities::of_node(program, part).may_be_own);
             }
         }
     }
@@ -259,17 +267,26 @@ impl Effects {
 
     /// Whether this code, which runs just before `later`, may run just after it instead.
     pub fn may_pass(&self, program: &Program<'_>, later: &Self) -> Verdict {
-        refuse_if(self.is_seen_by(later) || later.is_seen_by(self), Refusal::EffectsReordered)?;
+        refuse_if(
+            self.is_seen_by(later) || later.is_seen_by(self),
+            Refusal::EffectsReordered,
+        )?;
         let is_unseen = |one: &Self, other: &Self| {
             one.is_unseen && (other.is_unseen || !other.accesses.is_empty())
         };
-        refuse_if(is_unseen(self, later) || is_unseen(later, self), Refusal::Opaque)?;
+        refuse_if(
+            is_unseen(self, later) || is_unseen(later, self),
+            Refusal::Opaque,
+        )?;
         for first in &self.accesses {
             // `let n = f(&v); v[0].pow(2)`: the call may be what tells rustc the type in `v`.
             let may_settle = later.needs_inference && !first.mention.ty(program).is_exact();
             refuse_if(may_settle, Refusal::TypeChanges)?;
             let conflicts = |second: &Access| first.conflicts_with(program, second);
-            refuse_if(later.accesses.iter().any(conflicts), Refusal::VariableConflict)?;
+            refuse_if(
+                later.accesses.iter().any(conflicts),
+                Refusal::VariableConflict,
+            )?;
         }
         Ok(())
     }
@@ -286,15 +303,38 @@ impl Effects {
     }
 }
 
+/// Whether the code around `node` needs its type at once, and only inference has it.
+fn needs_inference(program: &Program<'_>, node: NodeId, usage: Usage) -> bool {
+    let holder = program.parent(node);
+    let is_receiver =
+        program.method_name(holder).is_some() && usage::is_first_operand(program, node);
+    match inference::settled_type(program, node) {
+        Ty::Number => is_receiver,
+        Ty::Unknown | Ty::Inert => {
+            is_receiver
+                || !matches!(usage, Usage::Value | Usage::Borrowed | Usage::Assigned)
+                || matches!(program.expr(holder), Some(Expr::Cast(_) | Expr::Unary(_)))
+        }
+        _ => false,
+    }
+}
+
 /// Whether dropping a value of this type may show during a panic. std's own destructors do not,
 /// but for those that flush.
 fn is_noisy(program: &Program<'_>, ty: &Ty) -> bool {
     let uses = |name: &str| program.definitions().uses_foreign(name);
     !qualities::of(program, ty).drops_quietly
         && (definitions::any_type_may_implement(program, &["drop"])
-            || ["BufWriter", "LineWriter", "Mutex", "RwLock", "channel", "sync_channel"]
-                .into_iter()
-                .any(uses))
+            || [
+                "BufWriter",
+                "LineWriter",
+                "Mutex",
+                "RwLock",
+                "channel",
+                "sync_channel",
+            ]
+            .into_iter()
+            .any(uses))
 }
 
 impl Access {
@@ -302,7 +342,9 @@ impl Access {
     pub fn new(program: &Program<'_>, mention: Mention, whole: NodeId) -> Self {
         let held = qualities::of(program, &mention.ty(program));
         let may_write = held.may_borrow_mutably
-            || mention.variable.is_none_or(|variable| !types::is_immutable(program, variable));
+            || mention
+                .variable
+                .is_none_or(|variable| !types::is_immutable(program, variable));
         let place = usage::whole_place(program, mention.node);
         let (writes, moves) = match usage::of(program, place) {
             _ if mention.is_capture => (false, false),
@@ -344,7 +386,10 @@ impl Access {
 
 /// Whether the patterns that `place` is matched against may borrow it mutably.
 fn has_ref_mut(program: &Program<'_>, place: NodeId) -> bool {
-    let mut inside = program.index.subtree(program.parent(place)).take(LARGEST + 1);
+    let mut inside = program
+        .index
+        .subtree(program.parent(place))
+        .take(LARGEST + 1);
     inside.len() > LARGEST
         || inside.any(|node| {
             matches!(program.syntax(node), Syntax::Pat(Pat::Ident(binding))

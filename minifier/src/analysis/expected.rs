@@ -21,8 +21,12 @@ pub(crate) fn annotation_for(program: &Program<'_>, node: NodeId) -> Option<Node
         Syntax::Stmt(_) | Syntax::Block(_) | Syntax::Arm(_) => {
             return annotation_for(program, outcome_of(program, node)?);
         }
-        Syntax::Expr(Expr::Return(_)) => return result_of(program, context::body_owner(program, node)),
-        Syntax::Item(_) | Syntax::ImplItem(_) | Syntax::TraitItem(_) => return result_of(program, holder),
+        Syntax::Expr(Expr::Return(_)) => {
+            return result_of(program, context::body_owner(program, node));
+        }
+        Syntax::Item(_) | Syntax::ImplItem(_) | Syntax::TraitItem(_) => {
+            return result_of(program, holder);
+        }
         Syntax::Expr(Expr::Paren(_)) => return annotation_for(program, holder),
         Syntax::Expr(Expr::Assign(_)) if !usage::is_first_operand(program, node) => {
             return types::annotation(program, types::variable(program, holder + 1)?);
@@ -42,10 +46,13 @@ fn outcome_of(program: &Program<'_>, node: NodeId) -> Option<NodeId> {
     let holder = program.parent(node);
     match program.syntax(holder) {
         Syntax::Stmt(_) => Some(program.parent(holder)).filter(|&block| {
-            matches!(program.syntax(block), Syntax::Block(_)) && kinds::tail(program, block) == Some(node)
+            matches!(program.syntax(block), Syntax::Block(_))
+                && kinds::tail(program, block) == Some(node)
         }),
         Syntax::Arm(_) => program.expr(node).map(|_| program.parent(holder)),
-        _ => kinds::branches(program, holder).any(|branch| branch == node).then_some(holder),
+        _ => kinds::branches(program, holder)
+            .any(|branch| branch == node)
+            .then_some(holder),
     }
 }
 
@@ -68,35 +75,63 @@ pub(crate) fn result_of(program: &Program<'_>, owner: NodeId) -> Option<NodeId> 
     }
 }
 
-fn parameter_for<'a>(program: &Program<'a>, call: NodeId, argument: NodeId) -> Option<(NodeId, &'a Type)> {
+fn parameter_for<'a>(
+    program: &Program<'a>,
+    call: NodeId,
+    argument: NodeId,
+) -> Option<(NodeId, &'a Type)> {
     let arguments = inference::arguments(program, call);
-    let from_end = arguments.iter().rev().position(|&given| given == argument)?;
+    let from_end = arguments
+        .iter()
+        .rev()
+        .position(|&given| given == argument)?;
     match inference::callee(program, call) {
-        Callee::Own(function) => match context::signature(program, function)?.inputs.iter().nth_back(from_end)? {
+        Callee::Own(function) => match context::signature(program, function)?
+            .inputs
+            .iter()
+            .nth_back(from_end)?
+        {
             FnArg::Typed(parameter) => Some((function, &parameter.ty)),
             FnArg::Receiver(_) => None,
         },
-        Callee::Constructor(owner, at) => {
-            field_of(program, &owner, at, &(arguments.len() - 1 - from_end).into())
-        }
+        Callee::Constructor(owner, at) => field_of(
+            program,
+            &owner,
+            at,
+            &(arguments.len() - 1 - from_end).into(),
+        ),
         _ => None,
     }
 }
 
-fn field_for<'a>(program: &Program<'a>, literal: &syn::ExprStruct, value: NodeId) -> Option<(NodeId, &'a Type)> {
+fn field_for<'a>(
+    program: &Program<'a>,
+    literal: &syn::ExprStruct,
+    value: NodeId,
+) -> Option<(NodeId, &'a Type)> {
     let given = program.expr(value)?;
-    let field = literal.fields.iter().find(|field| std::ptr::eq(&field.expr, given))?;
+    let field = literal
+        .fields
+        .iter()
+        .find(|field| std::ptr::eq(&field.expr, given))?;
     match inference::of_path(program, &literal.path, 0) {
         Callee::Constructor(owner, at) => field_of(program, &owner, at, &field.member),
         _ => None,
     }
 }
 
-fn field_of<'a>(program: &Program<'a>, owner: &Ty, at: usize, member: &syn::Member) -> Option<(NodeId, &'a Type)> {
+fn field_of<'a>(
+    program: &Program<'a>,
+    owner: &Ty,
+    at: usize,
+    member: &syn::Member,
+) -> Option<(NodeId, &'a Type)> {
     let &Ty::Own(symbol, _) = owner else {
         return None;
     };
-    let (_, fields) = inference::layouts(program, symbol).into_iter().find(|layout| layout.0 == at)?;
+    let (_, fields) = inference::layouts(program, symbol)
+        .into_iter()
+        .find(|layout| layout.0 == at)?;
     let field = inference::field_named(program, fields, member)?;
     Some((program.node_at(at), &field.ty))
 }
@@ -106,11 +141,17 @@ pub(crate) fn has_type_anyway(program: &Program<'_>, value: NodeId, ty: NodeId) 
     let written = types::of_annotation(program, ty);
     let declared = match program.expr(value) {
         Some(Expr::Cast(_)) => program.index.last_child(value),
-        _ => types::variable(program, value).and_then(|variable| types::annotation(program, variable)),
+        _ => types::variable(program, value)
+            .and_then(|variable| types::annotation(program, variable)),
     };
     // With the annotation a `&mut` is borrowed again, and without it moved.
-    let is_reborrowed = matches!(written, Ty::Reference { is_mutable: true, .. })
-        && !matches!(program.expr(value), Some(Expr::Reference(_)));
+    let is_reborrowed = matches!(
+        written,
+        Ty::Reference {
+            is_mutable: true,
+            ..
+        }
+    ) && !matches!(program.expr(value), Some(Expr::Reference(_)));
     let is_same = declared.is_some_and(|declared| types::are_same(program, declared, ty))
         || (written.is_exact() && inference::settled_type(program, value) == written);
     is_same && !is_reborrowed && !lets_annotation_decide(program, value)
@@ -125,7 +166,8 @@ fn lets_annotation_decide(program: &Program<'_>, value: NodeId) -> bool {
         _ => kinds::branches(program, value).collect(),
     };
     parts.retain(|&part| {
-        inference::settled_type(program, part) == Ty::Unknown || lets_annotation_decide(program, part)
+        inference::settled_type(program, part) == Ty::Unknown
+            || lets_annotation_decide(program, part)
     });
     !parts.is_empty()
 }
@@ -135,7 +177,9 @@ pub(crate) fn expects_nothing(program: &Program<'_>, node: NodeId) -> bool {
     let holder = program.parent(node);
     match (program.syntax(holder), usage::of(program, node)) {
         (Syntax::Call(_), usage) => usage == Usage::Borrowed,
-        (Syntax::Expr(Expr::MethodCall(_) | Expr::Binary(_)), _) => usage::is_first_operand(program, node),
+        (Syntax::Expr(Expr::MethodCall(_) | Expr::Binary(_)), _) => {
+            usage::is_first_operand(program, node)
+        }
         (Syntax::Expr(Expr::ForLoop(_) | Expr::Match(_) | Expr::Let(_) | Expr::Try(_)), _) => true,
         (Syntax::Stmt(Stmt::Local(local)), _) => !matches!(local.pat, Pat::Type(_)),
         (_, Usage::Projected) => true,
@@ -162,7 +206,10 @@ pub(crate) fn bends_to_expectation(program: &Program<'_>, node: NodeId) -> bool 
                 || arguments.iter().any(is_inner_bent)
         }
         Some(Expr::Binary(_) | Expr::Cast(_) | Expr::Field(_) | Expr::Index(_)) => false,
-        _ => program.index.children(node).any(|part| bends_to_expectation(program, part)),
+        _ => program
+            .index
+            .children(node)
+            .any(|part| bends_to_expectation(program, part)),
     }
 }
 
@@ -175,10 +222,13 @@ fn may_return_argument(program: &Program<'_>, call: NodeId) -> bool {
     match inference::callee(program, call) {
         Callee::Own(_) => !inference::type_of(program, call).is_exact(),
         Callee::Constructor(..) => false,
-        _ if name.is_empty() => {
-            !matches!(program.text(program.extent(call + 1).end - 1), "Some" | "Ok" | "Err")
+        _ if name.is_empty() => !matches!(
+            program.text(program.extent(call + 1).end - 1),
+            "Some" | "Ok" | "Err"
+        ),
+        _ if matches!(name, "and_then" | "map" | "filter" | "unwrap_or") => {
+            program.defines_method(name)
         }
-        _ if matches!(name, "and_then" | "map" | "filter" | "unwrap_or") => program.defines_method(name),
         _ => {
             name.contains("fold")
                 || matches!(name, "map_or" | "then_some" | "ok_or" | "and" | "or")

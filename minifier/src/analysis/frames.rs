@@ -2,13 +2,13 @@
 //! room for the whole call, so a rewrite that adds one can make a deep recursion overflow.
 
 use crate::analysis::inference::{self, Callee, Ty};
-use crate::analysis::refusal::{Refusal, Verdict, require};
-use rustc_hash::FxHashMap;
 use crate::analysis::program::Program;
+use crate::analysis::refusal::{Refusal, Verdict, require};
 use crate::analysis::usage::{self, Usage};
 use crate::analysis::{context, kinds, qualities, types};
 use crate::resolve::Role;
 use crate::syntax::{NodeId, Syntax};
+use rustc_hash::FxHashMap;
 use syn::Expr;
 
 /// Values up to this size are what every frame is full of, and are not counted.
@@ -36,7 +36,9 @@ impl Gauge {
     /// The bytes that one more value of this type adds to a frame, if it is not small.
     pub fn excess(&self, program: &Program<'_>, ty: &Ty) -> u64 {
         let size = qualities::of(program, ty).size;
-        Some(size.unwrap_or(self.unknown)).filter(|&size| size > SMALL).unwrap_or(0)
+        Some(size.unwrap_or(self.unknown))
+            .filter(|&size| size > SMALL)
+            .unwrap_or(0)
     }
 
     /// The same for all the values that the code of `node` makes or copies.
@@ -46,7 +48,11 @@ impl Gauge {
             Some(Expr::Path(_)) if usage::of(program, inner) == Usage::Unknown => false,
             _ => !kinds::is_place(program, inner) || usage::of(program, inner) == Usage::Value,
         };
-        let values = program.index.subtree(node).filter(|_| self.unknown > 0).filter(takes_room);
+        let values = program
+            .index
+            .subtree(node)
+            .filter(|_| self.unknown > 0)
+            .filter(takes_room);
         values.fold(0, |total, value| {
             total.saturating_add(self.excess(program, &inference::type_of(program, value)))
         })
@@ -63,8 +69,12 @@ fn may_bring_large(program: &Program<'_>, node: NodeId) -> bool {
     };
     let comes_from_program = || match (program.syntax(node), inference::callee(program, node)) {
         (Syntax::Type(syn::Type::Infer(_)), _) | (_, Callee::Std(..)) => false,
-        (Syntax::Type(_), _) => program.extent(node).any(|at| program.foreign(at).is_none() && program.token(at).is_name()),
-        (Syntax::Expr(Expr::MethodCall(_)), _) => program.method_name(node).is_some_and(|name| program.defines_method(name)),
+        (Syntax::Type(_), _) => program
+            .extent(node)
+            .any(|at| program.foreign(at).is_none() && program.token(at).is_name()),
+        (Syntax::Expr(Expr::MethodCall(_)), _) => program
+            .method_name(node)
+            .is_some_and(|name| program.defines_method(name)),
         (Syntax::Expr(Expr::Path(_)), _) => {
             let last = program.extent(node).end - 1;
             program.foreign(last).is_none() && types::variable(program, node).is_none()
@@ -75,18 +85,27 @@ fn may_bring_large(program: &Program<'_>, node: NodeId) -> bool {
 }
 
 fn reaches_large(program: &Program<'_>, ty: &Ty, reach: usize) -> bool {
-    let is_large = qualities::of(program, ty).size.is_some_and(|size| size > SMALL);
+    let is_large = qualities::of(program, ty)
+        .size
+        .is_some_and(|size| size > SMALL);
     let holds_large = match ty {
         Ty::Array(..) => qualities::of(program, ty).size.is_none(),
         Ty::Own(..) if reach == 0 => true,
         Ty::Own(symbol, _) => {
             let layouts = inference::layouts(program, *symbol).into_iter();
             let mut fields = layouts.flat_map(|(_, fields)| fields);
-            fields.any(|field| reaches_large(program, &inference::of_field(program, ty, field), reach / 2))
+            fields.any(|field| {
+                reaches_large(program, &inference::of_field(program, ty, field), reach / 2)
+            })
         }
         _ => false,
     };
-    is_large || holds_large || ty.parts().iter().any(|part| reaches_large(program, part, reach))
+    is_large
+        || holds_large
+        || ty
+            .parts()
+            .iter()
+            .any(|part| reaches_large(program, part, reach))
 }
 
 /// What the edits of one pass add to each frame.
@@ -118,7 +137,11 @@ impl Growth {
 
     /// The same for one more value of the type `ty`.
     pub fn add_value(&mut self, program: &Program<'_>, node: NodeId, ty: &Ty) -> Verdict {
-        if qualities::of(program, ty).size.unwrap_or(program.largest_value()) <= SMALL {
+        if qualities::of(program, ty)
+            .size
+            .unwrap_or(program.largest_value())
+            <= SMALL
+        {
             return Ok(());
         }
         let bytes = self.frame(program, node).0.excess(program, ty);
@@ -138,8 +161,15 @@ pub(crate) fn largest_value(program: &Program<'_>) -> u64 {
     let own = symbols
         .filter(|(_, symbol)| matches!(symbol.role, Role::Struct | Role::Constructor | Role::Enum))
         .map(|(symbol, _)| inference::own(program, symbol, Vec::new()));
-    let types: Vec<Ty> = (0..program.index.nodes.len()).filter_map(array).chain(own).collect();
-    let sizes = |unknown: u64| types.iter().map(move |ty| estimate(program, ty, unknown, 4));
+    let types: Vec<Ty> = (0..program.index.nodes.len())
+        .filter_map(array)
+        .chain(own)
+        .collect();
+    let sizes = |unknown: u64| {
+        types
+            .iter()
+            .map(move |ty| estimate(program, ty, unknown, 4))
+    };
     // An element of an unknown type may be as large as the largest of the others.
     let largest_known = sizes(0).max().unwrap_or(0);
     sizes(largest_known.max(16)).max().unwrap_or(0)
@@ -158,9 +188,9 @@ fn estimate(program: &Program<'_>, ty: &Ty, unknown: u64, reach: usize) -> u64 {
             let known = types.filter(|ty| *ty != Ty::Unknown);
             known.fold(0, |total, field| total.saturating_add(of(&field)))
         }
-        (_, Ty::Tuple(parts) | Ty::Std(_, parts)) => {
-            parts.iter().fold(0, |total, part| total.saturating_add(of(part)))
-        }
+        (_, Ty::Tuple(parts) | Ty::Std(_, parts)) => parts
+            .iter()
+            .fold(0, |total, part| total.saturating_add(of(part))),
         _ => unknown,
     }
 }

@@ -39,13 +39,19 @@ pub(crate) fn target(program: &Program<'_>, node: NodeId) -> Option<NodeId> {
 }
 
 /// The jumps in `node` that end up outside it.
-pub(crate) fn leaving<'p>(program: &'p Program<'_>, node: NodeId) -> impl Iterator<Item = NodeId> + 'p {
+pub(crate) fn leaving<'p>(
+    program: &'p Program<'_>,
+    node: NodeId,
+) -> impl Iterator<Item = NodeId> + 'p {
     let inside = program.index.subtree(node);
     inside.filter(move |&jump| target(program, jump).is_some_and(|target| target < node))
 }
 
 /// The `break`s that give a `loop` or a labelled block its value.
-pub(crate) fn breaks_to<'p>(program: &'p Program<'_>, node: NodeId) -> impl Iterator<Item = NodeId> + 'p {
+pub(crate) fn breaks_to<'p>(
+    program: &'p Program<'_>,
+    node: NodeId,
+) -> impl Iterator<Item = NodeId> + 'p {
     let inside = match program.expr(node) {
         Some(Expr::Loop(_) | Expr::Block(syn::ExprBlock { label: Some(_), .. })) => {
             program.index.subtree(node)

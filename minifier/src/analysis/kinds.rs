@@ -109,7 +109,10 @@ pub(crate) fn is_assignment(program: &Program<'_>, node: NodeId) -> bool {
 }
 
 /// The blocks and arms of which one gives an `if`, a `match` or a block expression its value.
-pub(crate) fn branches<'p>(program: &'p Program<'_>, node: NodeId) -> impl Iterator<Item = NodeId> + 'p {
+pub(crate) fn branches<'p>(
+    program: &'p Program<'_>,
+    node: NodeId,
+) -> impl Iterator<Item = NodeId> + 'p {
     let (expr, head) = (program.expr(node), program.operands(node).next());
     let branch = move |child: NodeId| match (expr?, program.syntax(child)) {
         (Expr::Match(_), Syntax::Arm(_)) => program.operands(child).last(),
@@ -121,6 +124,11 @@ pub(crate) fn branches<'p>(program: &'p Program<'_>, node: NodeId) -> impl Itera
 }
 
 /// `first` and the statements after it in its block.
-pub(crate) fn statements_from<'p>(program: &'p Program<'_>, first: NodeId) -> impl Iterator<Item = NodeId> + 'p {
-    std::iter::successors(Some(first), |&statement| statements::following(program, statement))
+pub(crate) fn statements_from<'p>(
+    program: &'p Program<'_>,
+    first: NodeId,
+) -> impl Iterator<Item = NodeId> + 'p {
+    std::iter::successors(Some(first), |&statement| {
+        statements::following(program, statement)
+    })
 }

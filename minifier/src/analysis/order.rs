@@ -30,7 +30,10 @@ pub(crate) fn may_move(
     }
     let moved = Effects::of(program, value);
     passed.try_for_each(|earlier| {
-        refuse_if(scoping::hides_names_of(program, earlier, value), Refusal::NameChanges)?;
+        refuse_if(
+            scoping::hides_names_of(program, earlier, value),
+            Refusal::NameChanges,
+        )?;
         let mut effects = Effects::of(program, earlier);
         if is_only_reserved(program, earlier) && !qualities::of_node(program, value).may_borrow {
             effects.count_writes_as_reads();
@@ -43,7 +46,11 @@ pub(crate) fn may_move(
 const FURTHEST: usize = 12;
 
 /// The statement that holds `node`: `from`, or one soon after it.
-pub(crate) fn statement_holding(program: &Program<'_>, from: NodeId, node: NodeId) -> Option<NodeId> {
+pub(crate) fn statement_holding(
+    program: &Program<'_>,
+    from: NodeId,
+    node: NodeId,
+) -> Option<NodeId> {
     let mut onward = kinds::statements_from(program, from).take(FURTHEST);
     onward.find(|&statement| program.index.subtree(statement).contains(&node))
 }
@@ -63,11 +70,16 @@ pub(crate) fn operands_before(
     statement: NodeId,
 ) -> Verdict<Vec<NodeId>> {
     let mut earlier = Vec::new();
-    for inner in program.index.ancestors(node).take_while(|&inner| inner != statement) {
+    for inner in program
+        .index
+        .ancestors(node)
+        .take_while(|&inner| inner != statement)
+    {
         let outer = program.parent(inner);
         require(is_run_once(program, inner), Refusal::NotRunOnce)?;
         // A format string borrows what it captures after the arguments are evaluated.
-        let is_other = |&other: &NodeId| other != inner && !program.is_format_string_position(other);
+        let is_other =
+            |&other: &NodeId| other != inner && !program.is_format_string_position(other);
         let others = program.operands(outer).filter(is_other);
         match runs_right_side_first(program, outer) {
             Some(true) => earlier.extend(others.filter(|&other| other > inner)),
@@ -84,7 +96,9 @@ fn runs_right_side_first(program: &Program<'_>, node: NodeId) -> Option<bool> {
     let is_scalar = |part: NodeId| inference::settled_type(program, part).is_scalar();
     match program.expr(node) {
         Some(Expr::Assign(_)) => Some(true),
-        _ if kinds::is_assignment(program, node) => program.operands(node).all(is_scalar).then_some(true),
+        _ if kinds::is_assignment(program, node) => {
+            program.operands(node).all(is_scalar).then_some(true)
+        }
         _ => Some(false),
     }
 }
@@ -101,14 +115,20 @@ fn is_run_once(program: &Program<'_>, node: NodeId) -> bool {
             Expr::Closure(_) | Expr::Async(_) | Expr::While(_) | Expr::Repeat(_) | Expr::Const(_),
         ) => false,
         Syntax::Expr(_) => true,
-        Syntax::Stmt(_) => program.operands(holder).next().is_none_or(|first| first == node),
+        Syntax::Stmt(_) => program
+            .operands(holder)
+            .next()
+            .is_none_or(|first| first == node),
         Syntax::Call(_) => match program.call(holder).and_then(|call| call.standard()) {
-            Some(("assert_eq" | "assert_ne", ..)) => {
-                program.operands(holder).take(2).any(|operand| operand == node)
-            }
+            Some(("assert_eq" | "assert_ne", ..)) => program
+                .operands(holder)
+                .take(2)
+                .any(|operand| operand == node),
             // `vec!` allocates first.
             Some(("vec", ..)) => !program.survey.has_allocator,
-            Some((name, ..)) => name.contains("print") || matches!(name, "format" | "write" | "writeln"),
+            Some((name, ..)) => {
+                name.contains("print") || matches!(name, "format" | "write" | "writeln")
+            }
             None => false,
         },
         _ => false,

@@ -179,12 +179,18 @@ impl Mention {
 }
 
 /// Where the code of `node` names variables that are declared outside it.
-pub(crate) fn outer_mentions<'p>(program: &'p Program<'_>, node: NodeId) -> impl Iterator<Item = Mention> + 'p {
+pub(crate) fn outer_mentions<'p>(
+    program: &'p Program<'_>,
+    node: NodeId,
+) -> impl Iterator<Item = Mention> + 'p {
     let inside = program.index.subtree(node);
     let all = inside.clone().flat_map(|leaf| mentions_at(program, leaf));
     all.filter(move |mention| {
-        let declared = |variable: SymbolId| program.node_at(program.resolution.symbols[variable].token);
-        mention.variable.is_none_or(|variable| !inside.contains(&declared(variable)))
+        let declared =
+            |variable: SymbolId| program.node_at(program.resolution.symbols[variable].token);
+        mention
+            .variable
+            .is_none_or(|variable| !inside.contains(&declared(variable)))
     })
 }
 
@@ -201,12 +207,18 @@ fn mentions_at<'p>(program: &'p Program<'_>, node: NodeId) -> impl Iterator<Item
         let holds_self = program.text(string).contains("{self").then_some(None);
         program.captured_by(string).map(Some).chain(holds_self)
     });
-    let is_variable = |variable: &Option<SymbolId>| variable.is_none_or(|symbol| program.role(symbol) == Role::Variable);
-    direct.into_iter().chain(captured).filter(is_variable).map(move |variable| Mention {
-        variable,
-        node,
-        is_capture: string.is_some(),
-    })
+    let is_variable = |variable: &Option<SymbolId>| {
+        variable.is_none_or(|symbol| program.role(symbol) == Role::Variable)
+    };
+    direct
+        .into_iter()
+        .chain(captured)
+        .filter(is_variable)
+        .map(move |variable| Mention {
+            variable,
+            node,
+            is_capture: string.is_some(),
+        })
 }
 
 /// Whether a name in `node` may mean a variable or not, depending on `cfg` or on a glob import.
@@ -215,7 +227,10 @@ pub(crate) fn holds_uncertain_name(program: &Program<'_>, node: NodeId) -> bool 
         let extent = program.extent(leaf);
         matches!(program.expr(leaf), Some(syn::Expr::Path(_)))
             && extent.len() == 1
-            && matches!(program.resolution.referents[extent.start], Referent::Unknown)
+            && matches!(
+                program.resolution.referents[extent.start],
+                Referent::Unknown
+            )
             && program.locals_named(leaf, &program.token(extent.start).name()) > 0
     })
 }
@@ -231,7 +246,9 @@ pub(crate) fn hides_names_of(program: &Program<'_>, statement: NodeId, value: No
         _ => return crate::analysis::kinds::may_declare(program, statement),
     };
     let used = free_names(program, program.extent(value));
-    let mut declared = pattern.map(|at| program.token(at)).filter(|token| token.is_name());
+    let mut declared = pattern
+        .map(|at| program.token(at))
+        .filter(|token| token.is_name());
     declared.any(|token| used.contains(&token.name()))
         // A macro's expansion may use names that its input does not show.
         || program.index.subtree(value).any(|inner| !program.is_editable(inner))
@@ -240,8 +257,15 @@ pub(crate) fn hides_names_of(program: &Program<'_>, statement: NodeId, value: No
 /// Whether the name of the variable `original` would mean it at every use of the later `copy`.
 pub(crate) fn stays_visible(program: &Program<'_>, original: SymbolId, copy: SymbolId) -> bool {
     const FURTHEST: usize = 2_000;
-    let (name, declared) = (&program.resolution.symbols[original].name, &program.resolution.symbols[copy]);
-    let last_use = program.uses(copy).iter().map(|used| program.site(used.token)).max();
+    let (name, declared) = (
+        &program.resolution.symbols[original].name,
+        &program.resolution.symbols[copy],
+    );
+    let last_use = program
+        .uses(copy)
+        .iter()
+        .map(|used| program.site(used.token))
+        .max();
     let mut between = declared.token + 1..last_use.unwrap_or(0);
     let means_original = |at: usize| {
         program.token(at).name() != *name

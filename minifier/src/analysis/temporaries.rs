@@ -157,20 +157,29 @@ pub(crate) fn call_leaves_temporaries(
         return true;
     };
     let is_borrowed_temporary = |argument: NodeId| {
-        !is_variable_place(program, argument) && !qualities::of_node(program, argument).drops_quietly
+        !is_variable_place(program, argument)
+            && !qualities::of_node(program, argument).drops_quietly
     };
     let mut arguments = program.operands(call.node);
     match (name, input) {
         // These end their own statement.
-        ("print" | "eprint", _) if program.settings.has_rust(versions::PRINT_ENDS_TEMPORARIES) => false,
-        ("println" | "eprintln" | "assert" | "debug_assert" | "debug_assert_eq" | "debug_assert_ne", _) => false,
+        ("print" | "eprint", _) if program.settings.has_rust(versions::PRINT_ENDS_TEMPORARIES) => {
+            false
+        }
+        (
+            "println" | "eprintln" | "assert" | "debug_assert" | "debug_assert_eq"
+            | "debug_assert_ne",
+            _,
+        ) => false,
         ("format", _) if kind == Temporaries::Borrowed => false,
         (_, MacroInput::Elements | MacroInput::Literals) => {
             arguments.any(|argument| leaves_temporaries(program, argument, kind))
         }
-        ("assert_eq" | "assert_ne" | "format" | "print" | "eprint", _) => arguments.any(|argument| {
-            is_borrowed_temporary(argument) || leaves_temporaries(program, argument, kind)
-        }),
+        ("assert_eq" | "assert_ne" | "format" | "print" | "eprint", _) => {
+            arguments.any(|argument| {
+                is_borrowed_temporary(argument) || leaves_temporaries(program, argument, kind)
+            })
+        }
         _ => true,
     }
 }

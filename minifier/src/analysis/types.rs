@@ -140,11 +140,6 @@ pub(crate) fn is_scalar(program: &Program<'_>, node: NodeId) -> bool {
                 .all(|element| primitive(program, element).is_some()))
 }
 
-/// Whether a variable is sure to hold a number, `bool` or `char`.
-pub(crate) fn holds_scalar(program: &Program<'_>, variable: SymbolId) -> bool {
-    inference::variable_type(program, variable).is_scalar()
-}
-
 /// The type that a type node spells.
 pub(crate) fn of_annotation(program: &Program<'_>, node: NodeId) -> Ty {
     match program.syntax(node) {
@@ -157,4 +152,3 @@ pub(crate) fn of_annotation(program: &Program<'_>, node: NodeId) -> Ty {
 pub(crate) fn drops_quietly(program: &Program<'_>, node: NodeId) -> bool {
     qualities::of(program, &of_annotation(program, node)).drops_quietly
 }
-

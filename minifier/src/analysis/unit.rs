@@ -1,9 +1,9 @@
 //! Whether code has the type `()`, and whether it may never finish and so have any type.
 
+use crate::analysis::inference::{self, Ty};
 use crate::analysis::kinds::tail;
 use crate::analysis::precedence::{Precedence, of_operator};
 use crate::analysis::program::Program;
-use crate::analysis::inference::{self, Ty};
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Item, Stmt};
 
@@ -77,7 +77,8 @@ pub(crate) fn may_diverge(program: &Program<'_>, statement: NodeId) -> bool {
             );
             matches!(program.expr(expr), Some(Expr::Try(_)))
                 || is_loop_or_branch(program, statement)
-                || (is_simple && !matches!(inference::type_of(program, expr), Ty::Unknown | Ty::Never))
+                || (is_simple
+                    && !matches!(inference::type_of(program, expr), Ty::Unknown | Ty::Never))
         }),
     }
 }
@@ -166,9 +167,22 @@ fn mentions_divergence(program: &Program<'_>, node: NodeId) -> bool {
         Syntax::Expr(Expr::Closure(_)) | Syntax::Arm(_) => return false,
         Syntax::Expr(Expr::If(_)) => return mentions_divergence(program, node + 1),
         Syntax::Expr(Expr::Loop(_)) => true,
-        Syntax::Expr(Expr::Call(_)) if matches!(program.text(program.extent(node + 1).end - 1), "exit" | "abort") => true,
-        Syntax::Expr(_) | Syntax::Stmt(Stmt::Macro(_)) => inference::type_of(program, node) == Ty::Never,
+        Syntax::Expr(Expr::Call(_))
+            if matches!(
+                program.text(program.extent(node + 1).end - 1),
+                "exit" | "abort"
+            ) =>
+        {
+            true
+        }
+        Syntax::Expr(_) | Syntax::Stmt(Stmt::Macro(_)) => {
+            inference::type_of(program, node) == Ty::Never
+        }
         _ => false,
     };
-    diverges || program.index.children(node).any(|part| mentions_divergence(program, part))
+    diverges
+        || program
+            .index
+            .children(node)
+            .any(|part| mentions_divergence(program, part))
 }

@@ -29,7 +29,10 @@ pub(crate) fn of(program: &Program<'_>, node: NodeId) -> Usage {
     let holder = program.parent(node);
     match program.expr(holder) {
         Some(Expr::MethodCall(_)) if is_first_operand(program, node) => {
-            match (inference::callee(program, holder).receiver(program), inference::type_of(program, node)) {
+            match (
+                inference::callee(program, holder).receiver(program),
+                inference::type_of(program, node),
+            ) {
                 (Some(Receiver::Mutable), _) => Usage::Mutated,
                 // By value through a reference is a copy of what it points to.
                 (Some(Receiver::Shared), _) | (Some(_), Ty::Reference { .. }) => Usage::Borrowed,

@@ -3,6 +3,7 @@
 use crate::analysis::precedence::{Precedence, Shape};
 use crate::analysis::program::Program;
 use crate::analysis::types;
+use crate::scan::known_macros::MacroInput;
 use crate::scan::standard_library;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::literal::{self, Flavor};
@@ -32,11 +33,6 @@ pub(crate) fn constant(program: &Program<'_>, node: NodeId) -> Option<Constant> 
             token,
             number,
         })
-}
-
-/// A number, character or boolean.
-pub(crate) fn scalar_literal(program: &Program<'_>, node: NodeId) -> Option<Constant> {
-    constant(program, node).filter(|constant| !program.text(constant.token).ends_with(['"', '#']))
 }
 
 impl Constant {
@@ -85,21 +81,43 @@ impl Constant {
     }
 }
 
-/// Whether `node` is made of operators on scalars alone.
-pub(crate) fn is_arithmetic(program: &Program<'_>, node: NodeId) -> bool {
-    let is_scalar = |inner: NodeId| match program.syntax(inner) {
-        Syntax::Expr(Expr::Binary(binary)) => {
-            crate::analysis::precedence::of_operator(&binary.op) != Precedence::Assign
+/// Whether it would show if `node` became a literal. rustc moves a literal argument into its format
+/// string, so `write!(out, "a{}b", 5)` writes one piece where a variable made three.
+pub(crate) fn shows_if_literal(program: &Program<'_>, node: NodeId) -> bool {
+    let is_peeled = |outer: NodeId| {
+        matches!(
+            program.expr(outer),
+            Some(Expr::Paren(_) | Expr::Reference(_) | Expr::Assign(_) | Expr::Block(_))
+        ) || matches!(
+            program.syntax(outer),
+            Syntax::Block(_) | Syntax::Stmt(syn::Stmt::Expr(_, None))
+        )
+    };
+    let mut outward = program.index.ancestors(node);
+    let argument = outward
+        .find(|&inner| !is_peeled(program.parent(inner)))
+        .unwrap_or(node);
+    let call = program.parent(argument);
+    let is_formatted = match program.call(call).and_then(|call| call.standard()) {
+        Some((_, MacroInput::Format(position), _))
+            if matches!(program.syntax(call), Syntax::Call(_)) =>
+        {
+            program
+                .operands(call)
+                .skip(position)
+                .any(|operand| operand == argument)
         }
-        Syntax::Expr(Expr::Paren(_) | Expr::Unary(_) | Expr::Cast(_)) => true,
-        Syntax::Expr(Expr::Lit(_)) => scalar_literal(program, inner).is_some(),
-        Syntax::Expr(Expr::Path(_)) => types::variable(program, inner)
-            .is_some_and(|variable| types::holds_scalar(program, variable)),
-        Syntax::Type(_) => types::primitive(program, inner).is_some(),
         _ => false,
     };
-    // An operator on two primitive types is std's, but one whose type is still open may be the program's.
-    program.index.subtree(node).take(64).all(is_scalar) && program.index.subtree(node).len() <= 64
+    is_formatted && !program.may_merge_format_pieces(argument)
+}
+
+/// Whether `node` is what rustc merges into a format string: a literal, or a `format_args!`.
+pub(crate) fn merges_into_format(program: &Program<'_>, node: NodeId) -> bool {
+    match program.expr(node) {
+        Some(Expr::Paren(_) | Expr::Reference(_)) => merges_into_format(program, node + 1),
+        expr => matches!(expr, Some(Expr::Lit(_) | Expr::Macro(_))),
+    }
 }
 
 /// The node around `node`, parentheses and signs aside, and the child of it that holds `node`.

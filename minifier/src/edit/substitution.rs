@@ -1,9 +1,9 @@
 //! Puts something else in the place of a name's uses: in expressions, in field shorthand and in
 //! format strings.
 
+use crate::analysis::inference::{self, Callee, Receiver, Ty};
 use crate::analysis::precedence::{self, Precedence, Shape};
 use crate::analysis::program::Program;
-use crate::analysis::inference::{self, Callee, Receiver, Ty};
 use crate::analysis::scoping;
 use crate::analysis::usage::{self, Usage};
 use crate::analysis::values::{self, Constant};
@@ -68,9 +68,9 @@ impl<'p, 'a> Substitution<'p, 'a> {
 
     /// Replaces the `self` at each of these tokens.
     pub fn replace_self(&mut self, tokens: &[usize], replacement: &Replacement) -> Option<()> {
-        tokens
-            .iter()
-            .try_for_each(|&token| self.replace_token(token, self.program.node_at(token), replacement))
+        tokens.iter().try_for_each(|&token| {
+            self.replace_token(token, self.program.node_at(token), replacement)
+        })
     }
 
     /// Gives a variable a name that nothing else in the program has.
@@ -206,7 +206,9 @@ fn constant_at(
             .call(holder)
             .and_then(|call| call.standard())
             .is_some_and(|(name, ..)| name.starts_with("addr_of"));
-    (is_plain_path && !needs_place && !program.is_format_string_position(node)).then_some(())?;
+    let is_format_input =
+        program.is_format_string_position(node) || values::shows_if_literal(program, node);
+    (is_plain_path && !needs_place && !is_format_input).then_some(())?;
     // Lengths and generic arguments have their type from their place.
     let has_suffix =
         !values::is_length(program, node) && !matches!(program.syntax(node), Syntax::Type(_));
@@ -255,20 +257,22 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
         Some(Expr::Field(_) | Expr::Index(_)) if is_base => {
             expression::replace(program, node, bare, Shape::ATOM)
         }
-        Some(Expr::MethodCall(_)) if is_base => {
-            finds_method_anyway(program, holder).then(|| expression::replace(program, node, bare, Shape::ATOM))?
-        }
+        Some(Expr::MethodCall(_)) if is_base => finds_method_anyway(program, holder)
+            .then(|| expression::replace(program, node, bare, Shape::ATOM))?,
         // A format macro borrows its arguments, and `&T` prints as `T` does but for `{:p}`.
         None if usage::of(program, node) == Usage::Borrowed
-            && !program.extent(holder).any(|at| program.text(at).contains("p}")) =>
+            && !program
+                .extent(holder)
+                .any(|at| program.text(at).contains("p}")) =>
         {
             expression::replace(program, node, bare, Shape::ATOM)
         }
         // Anywhere else a borrow of the reference itself would not live long enough.
-        Some(Expr::Call(_) | Expr::MethodCall(_) | Expr::ForLoop(_) | Expr::Match(_) | Expr::Let(_))
-            if !is_base
-                && !values::is_cast(program, node)
-                && (!is_mutable || is_last_mention(program, node)) =>
+        Some(
+            Expr::Call(_) | Expr::MethodCall(_) | Expr::ForLoop(_) | Expr::Match(_) | Expr::Let(_),
+        ) if !is_base
+            && !values::is_cast(program, node)
+            && (!is_mutable || is_last_mention(program, node)) =>
         {
             let code = Code::new(if is_mutable { "&mut" } else { "&" }).then(bare);
             expression::replace(program, node, code, Shape::simple(Precedence::Prefix))
@@ -279,7 +283,10 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
 
 /// A written `&mut` starts at once, where a reborrow waits for the arguments after it.
 fn is_last_mention(program: &Program<'_>, argument: NodeId) -> bool {
-    let (name, call) = (program.own(program.extent(argument).start), program.parent(argument));
+    let (name, call) = (
+        program.own(program.extent(argument).start),
+        program.parent(argument),
+    );
     let mut later = program.operands(call).filter(|&later| later > argument);
     later.all(|later| scoping::outer_mentions(program, later).all(|used| used.variable != name))
 }
@@ -287,10 +294,15 @@ fn is_last_mention(program: &Program<'_>, argument: NodeId) -> bool {
 /// Whether a call on a reference reaches the same method on what the reference points to.
 /// `(&list).into_iter()` does not, nor does `(&text).clone()` for a type that is not `Clone`.
 fn finds_method_anyway(program: &Program<'_>, call: NodeId) -> bool {
-    let (target, name) = (inference::type_of(program, call + 1).part(0), program.method_name(call));
+    let (target, name) = (
+        inference::type_of(program, call + 1).part(0),
+        program.method_name(call),
+    );
     let count = inference::arguments(program, call).len();
     let direct = inference::of_method(program, &target, name.unwrap_or(""), count);
-    let borrows = direct.receiver(program).is_some_and(|taken| taken != Receiver::Value);
+    let borrows = direct
+        .receiver(program)
+        .is_some_and(|taken| taken != Receiver::Value);
     match (inference::callee(program, call), &direct) {
         (Callee::Own(before), Callee::Own(after)) => before == *after && borrows,
         (Callee::Std(_, Ty::Unknown), _) => matches!(target, Ty::Std(..)) && name == Some("extend"),
@@ -298,7 +310,9 @@ fn finds_method_anyway(program: &Program<'_>, call: NodeId) -> bool {
         // These are inherent on every type of std's that has them, and take `&self` or `&mut self`.
         (Callee::Elsewhere, _) => {
             matches!(target, Ty::Std(..) | Ty::Array(..))
-                && name.is_some_and(|name| BORROWING_METHODS.contains(&name) && !program.defines_method(name))
+                && name.is_some_and(|name| {
+                    BORROWING_METHODS.contains(&name) && !program.defines_method(name)
+                })
         }
         _ => false,
     }

@@ -57,6 +57,7 @@ const STRUCTURAL: &[Rewrite] = &[
 ];
 
 const TIDYING: &[Rewrite] = &[
+    early("known-types", bodies::known_types::run),
     early("returns", bodies::returns::run),
     early("visibility", items::visibility::run),
     early("signatures", items::signatures::run),
@@ -66,6 +67,7 @@ const TIDYING: &[Rewrite] = &[
     early("semicolons", bodies::semicolons::run),
     early("formats", spelling::formats::run),
     early("literals", spelling::literals::run),
+    late("closures", bodies::closures::run),
     late("type-aliases", items::type_aliases::run),
     late("conditions", bodies::conditions::run),
 ];

@@ -50,7 +50,12 @@ pub(crate) fn callee(program: &Program<'_>, call: NodeId) -> Callee {
     match (program.expr(call), program.operands(call).next()) {
         (Some(Expr::MethodCall(method)), Some(receiver)) => {
             let name = program.token(id(method.method.span())).name();
-            of_method(program, &type_of(program, receiver), &name, method.args.len())
+            of_method(
+                program,
+                &type_of(program, receiver),
+                &name,
+                method.args.len(),
+            )
         }
         (Some(Expr::Call(call)), _) => match &*call.func {
             Expr::Path(path) if path.qself.is_none() => {
@@ -100,7 +105,10 @@ pub(crate) fn of_path(program: &Program<'_>, path: &syn::Path, arguments: usize)
         return of_std_path(program, full, arguments);
     }
     let name = program.token(token).name();
-    match segments.next().map(|owner| written::of_segment(program, owner)) {
+    match segments
+        .next()
+        .map(|owner| written::of_segment(program, owner))
+    {
         None if name == "Self" => of_struct(program, written::of_segment(program, last)),
         None | Some(Ty::Unknown) => Callee::Unknown,
         Some(owner @ Ty::Own(symbol, _)) => {
@@ -174,7 +182,12 @@ fn inherent(program: &Program<'_>, owner: SymbolId, name: &str) -> Callee {
 }
 
 /// What `receiver.name(…)` reaches.
-pub(crate) fn of_method(program: &Program<'_>, receiver: &Ty, name: &str, arguments: usize) -> Callee {
+pub(crate) fn of_method(
+    program: &Program<'_>,
+    receiver: &Ty,
+    name: &str,
+    arguments: usize,
+) -> Callee {
     for (step, ty) in receiver.autoderef().enumerate() {
         let owner = match &ty {
             Ty::Own(symbol, _) => return of_own_method(program, receiver, *symbol, name),

@@ -37,10 +37,9 @@ pub(super) fn work_out(program: &Program<'_>, node: NodeId) -> Ty {
         Expr::Unary(unary) => of_unary(&unary.op, &first()),
         Expr::Binary(binary) => of_binary(program, node, &binary.op),
         Expr::Tuple(_) => Ty::Tuple(operands.collect()),
-        Expr::Array(array) => Ty::Array(
-            Rc::new(common(operands)),
-            array.elems.len().try_into().ok(),
-        ),
+        Expr::Array(array) => {
+            Ty::Array(Rc::new(common(operands)), array.elems.len().try_into().ok())
+        }
         Expr::Repeat(repeat) => Ty::Array(Rc::new(first()), written::length(program, &repeat.len)),
         Expr::Range(range) => of_range(range, common(operands)),
         Expr::Struct(literal) if literal.qself.is_none() => {
@@ -81,7 +80,10 @@ fn common(types: impl Iterator<Item = Ty>) -> Ty {
 
 fn of_block(program: &Program<'_>, block: NodeId) -> Ty {
     let last = program.index.last_child(block);
-    match (kinds::tail(program, block), last.map(|last| program.syntax(last))) {
+    match (
+        kinds::tail(program, block),
+        last.map(|last| program.syntax(last)),
+    ) {
         (Some(tail), _) if !program.has_attributes(tail) => type_of(program, tail),
         (None, Some(Syntax::Stmt(Stmt::Expr(jump, _))))
             if matches!(jump, Expr::Return(_) | Expr::Break(_) | Expr::Continue(_)) =>
@@ -122,7 +124,10 @@ fn of_path(program: &Program<'_>, node: NodeId, path: &syn::Path) -> Ty {
             _ => {}
         }
     }
-    match (program.foreign(token).map(|full| &full[..]), callees::of_path(program, path, 0)) {
+    match (
+        program.foreign(token).map(|full| &full[..]),
+        callees::of_path(program, path, 0),
+    ) {
         (Some([name]), _) if name == "None" => Ty::std("Option", [Ty::Unknown]),
         (Some([owner, name]), _) if name == "MAX" || name == "MIN" => {
             Ty::primitive(owner).unwrap_or(Ty::Unknown)
@@ -227,14 +232,19 @@ fn of_member(program: &Program<'_>, base: &Ty, member: &syn::Member) -> Ty {
             let field = layouts
                 .first()
                 .and_then(|(_, fields)| field_named(program, fields, member));
-            field.map_or(Ty::Unknown, |field| written::of_field(program, &owner, field))
+            field.map_or(Ty::Unknown, |field| {
+                written::of_field(program, &owner, field)
+            })
         }
         _ => Ty::Unknown,
     }
 }
 
 fn of_index(program: &Program<'_>, node: NodeId, base: &Ty, index: &Ty) -> Ty {
-    let position = program.operands(node).last().and_then(|at| program.expr(at));
+    let position = program
+        .operands(node)
+        .last()
+        .and_then(|at| program.expr(at));
     let is_range = matches!(position, Some(Expr::Range(_))) && !matches!(index, Ty::Unknown);
     match base.autoderef().last() {
         Some(indexed @ (Ty::Slice(_) | Ty::Std("VecDeque", _))) if index.is_number() => {
@@ -254,7 +264,9 @@ fn of_index(program: &Program<'_>, node: NodeId, base: &Ty, index: &Ty) -> Ty {
 fn of_call(program: &Program<'_>, call: NodeId) -> Ty {
     match callees::callee(program, call) {
         Callee::Own(function) => context::signature(program, function)
-            .map_or(Ty::Unknown, |signature| written::returned(program, signature)),
+            .map_or(Ty::Unknown, |signature| {
+                written::returned(program, signature)
+            }),
         Callee::Constructor(ty, _) => ty,
         // `Box::<dyn Trait>::new` and its like take their type from the path.
         Callee::Std(..) if has_typed_path(program, call) => Ty::Unknown,

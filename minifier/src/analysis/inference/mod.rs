@@ -17,7 +17,7 @@ pub(crate) use expressions::{ARITHMETIC, field_named};
 pub(crate) use std_functions::Receiver;
 pub(crate) use ty::Ty;
 pub(crate) use variables::source_of;
-pub(crate) use written::{layouts, length, of_field, own, returned, written};
+pub(crate) use written::{layouts, of_field, own, returned, written};
 
 use crate::analysis::program::Program;
 use crate::resolve::SymbolId;
@@ -90,7 +90,11 @@ pub(crate) fn type_of(program: &Program<'_>, node: NodeId) -> Ty {
 /// The same, as far as rustc knows it too by the time that it has read `node`.
 pub(crate) fn settled_type(program: &Program<'_>, node: NodeId) -> Ty {
     let answer = of_expression(program, node);
-    if answer.is_late { Ty::Unknown } else { answer.ty }
+    if answer.is_late {
+        Ty::Unknown
+    } else {
+        answer.ty
+    }
 }
 
 pub(crate) fn variable_type(program: &Program<'_>, variable: SymbolId) -> Ty {

@@ -47,7 +47,11 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
         };
         let count: usize = count.parse().expect("the table gives a number");
         for owner in owners.split(' ') {
-            table.extend(names.split(' ').map(|name| ((owner, name, count), function)));
+            table.extend(
+                names
+                    .split(' ')
+                    .map(|name| ((owner, name, count), function)),
+            );
         }
     }
     table

@@ -17,7 +17,10 @@ pub(crate) enum Ty {
     Tuple(Rc<[Ty]>),
     Array(Rc<Ty>, Option<u64>),
     Slice(Rc<Ty>),
-    Reference { target: Rc<Ty>, is_mutable: bool },
+    Reference {
+        target: Rc<Ty>,
+        is_mutable: bool,
+    },
     RawPointer,
     /// A function or a pointer to one.
     Function,
@@ -192,6 +195,10 @@ impl Ty {
             *room = room.saturating_sub(1);
             *room > 0 && ty.parts().iter().all(|part| fits(part, room))
         }
-        if fits(&self, &mut 96) { self } else { Self::Unknown }
+        if fits(&self, &mut 96) {
+            self
+        } else {
+            Self::Unknown
+        }
     }
 }

@@ -35,7 +35,10 @@ pub(crate) fn source_of(program: &Program<'_>, variable: SymbolId) -> Option<Nod
 
 pub(super) fn work_out(program: &Program<'_>, variable: SymbolId) -> Ty {
     let patterns = patterns(program, variable);
-    let Some(&whole) = patterns.last().filter(|_| program.role(variable) == Role::Variable) else {
+    let Some(&whole) = patterns
+        .last()
+        .filter(|_| program.role(variable) == Role::Variable)
+    else {
         return Ty::Unknown;
     };
     let mut matched = Matched {
@@ -67,7 +70,11 @@ fn of_whole(program: &Program<'_>, variable: SymbolId, whole: NodeId) -> Ty {
         (_, Some(Syntax::Type(ty))) if program.index.nodes[holder].is_item() => Some(ty),
         _ => None,
     };
-    match (annotation, source_of(program, variable), program.expr(holder)) {
+    match (
+        annotation,
+        source_of(program, variable),
+        program.expr(holder),
+    ) {
         (Some(ty), ..) => written(program, ty),
         (_, Some(source), Some(Expr::ForLoop(_))) => type_of(program, source).item(),
         (_, Some(source), _) => type_of(program, source),
@@ -147,7 +154,11 @@ impl Matched {
             Pat::Reference(_) => {
                 let is_reference = matches!(self.ty, Ty::Reference { .. });
                 return Self {
-                    ty: if is_reference { self.ty.part(0) } else { Ty::Unknown },
+                    ty: if is_reference {
+                        self.ty.part(0)
+                    } else {
+                        Ty::Unknown
+                    },
                     borrow: None,
                 };
             }

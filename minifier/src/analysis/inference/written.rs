@@ -4,8 +4,8 @@ use super::{Ty, std_types};
 use crate::analysis::context;
 use crate::analysis::program::Program;
 use crate::resolve::{Role, SymbolId};
-use crate::syntax::stream::id;
 use crate::syntax::Syntax;
+use crate::syntax::stream::id;
 use crate::text::number::Number;
 use std::rc::Rc;
 use syn::{BinOp, Expr, Fields, GenericArgument, GenericParam, Item, PathArguments, Type};
@@ -61,7 +61,7 @@ pub(crate) fn of_field(program: &Program<'_>, owner: &Ty, field: &syn::Field) ->
 }
 
 /// The value of a constant expression such as the length of an array.
-pub(crate) fn length(program: &Program<'_>, expr: &Expr) -> Option<u64> {
+pub(super) fn length(program: &Program<'_>, expr: &Expr) -> Option<u64> {
     length_within(program, expr, REACH)
 }
 

@@ -33,11 +33,15 @@ pub(crate) struct Bindings {
 impl Bindings {
     /// Whether an operation in `node` may then be seen to overflow or panic.
     pub fn may_trip(&self, program: &Program<'_>, node: NodeId) -> bool {
-        program.index.subtree(node).any(|inner| self.trips(program, inner))
+        program
+            .index
+            .subtree(node)
+            .any(|inner| self.trips(program, inner))
     }
 
     fn trips(&self, program: &Program<'_>, node: NodeId) -> bool {
-        let Some(expr @ (Expr::Binary(_) | Expr::Unary(_) | Expr::Index(_))) = program.expr(node) else {
+        let Some(expr @ (Expr::Binary(_) | Expr::Unary(_) | Expr::Index(_))) = program.expr(node)
+        else {
             return false;
         };
         let operands: Vec<NodeId> = program.operands(node).collect();
@@ -45,9 +49,16 @@ impl Bindings {
         let ty = inference::type_of(program, operands[0]);
         match expr {
             Expr::Binary(binary) => trips_binary(&binary.op, &ty, value(0), value(1)),
-            Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), .. }) => {
+            Expr::Unary(syn::ExprUnary {
+                op: UnOp::Neg(_), ..
+            }) => {
                 values::constant(program, node).is_none()
-                    && trips_binary(&BinOp::Sub(Default::default()), &ty, Value::Integer(0), value(0))
+                    && trips_binary(
+                        &BinOp::Sub(Default::default()),
+                        &ty,
+                        Value::Integer(0),
+                        value(0),
+                    )
             }
             Expr::Index(_) => match (ty.without_references(), value(1)) {
                 (_, Value::Hidden) | (Ty::Slice(_) | Ty::Primitive(_), _) => false,
@@ -68,13 +79,24 @@ impl Bindings {
             Ok(source) => source,
             Err(value) => return value,
         };
-        let mut operands = program.operands(source).map(|part| self.value(program, part, reach / 2));
+        let mut operands = program
+            .operands(source)
+            .map(|part| self.value(program, part, reach / 2));
         match (program.expr(source), values::constant(program, source)) {
-            (_, Some(constant)) => match (constant.number.map(|number| number.integer()), constant.operator) {
+            (_, Some(constant)) => match (
+                constant.number.map(|number| number.integer()),
+                constant.operator,
+            ) {
                 (Some(None), _) => Value::Hidden,
-                (Some(Some(value)), "" | "-") => i128::try_from(value).map_or(Value::Uncertain, |value| {
-                    Value::Integer(if constant.operator == "-" { -value } else { value })
-                }),
+                (Some(Some(value)), "" | "-") => {
+                    i128::try_from(value).map_or(Value::Uncertain, |value| {
+                        Value::Integer(if constant.operator == "-" {
+                            -value
+                        } else {
+                            value
+                        })
+                    })
+                }
                 _ => Value::Uncertain,
             },
             (Some(Expr::Binary(binary)), _) => match (operands.next(), operands.next()) {
@@ -101,10 +123,16 @@ impl Bindings {
         };
         let first = program.operands(node).next();
         match program.expr(node) {
-            _ if node == self.call => self.result.map_or(Err(Value::Hidden), |result| follow(Some(result))),
-            Some(Expr::Paren(_) | Expr::Reference(_) | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), .. })) => {
-                follow(first)
-            }
+            _ if node == self.call => self
+                .result
+                .map_or(Err(Value::Hidden), |result| follow(Some(result))),
+            Some(
+                Expr::Paren(_)
+                | Expr::Reference(_)
+                | Expr::Unary(syn::ExprUnary {
+                    op: UnOp::Deref(_), ..
+                }),
+            ) => follow(first),
             Some(Expr::Block(_)) => follow(kinds::tail(program, node + 1)),
             Some(Expr::Field(field)) => {
                 let whole = follow(first)?;
@@ -126,14 +154,19 @@ impl Bindings {
         let last = program.extent(path).end - 1;
         let bound = |variable: Option<SymbolId>| {
             let found = self.arguments.iter().find(|bound| bound.0 == variable);
-            found.map(|bound| bound.1).filter(|_| program.index.subtree(self.function).contains(&path))
+            found
+                .map(|bound| bound.1)
+                .filter(|_| program.index.subtree(self.function).contains(&path))
         };
         if program.text(last) == "self" {
             let is_assigned = |inner: NodeId| {
-                kinds::is_assignment(program, inner) && program.text(program.extent(inner).start) == "self"
+                kinds::is_assignment(program, inner)
+                    && program.text(program.extent(inner).start) == "self"
             };
             return match bound(None) {
-                Some(_) if program.index.subtree(self.function).any(is_assigned) => Err(Value::Uncertain),
+                Some(_) if program.index.subtree(self.function).any(is_assigned) => {
+                    Err(Value::Uncertain)
+                }
                 found => found.map(Some).ok_or(Value::Hidden),
             };
         }
@@ -144,14 +177,21 @@ impl Bindings {
         match (declared.role, program.syntax(declared.node)) {
             (Role::Variable, _) if is_ever_assigned(program, symbol) => {
                 // rustc follows such a variable only within straight code.
-                let is_near = |other: NodeId| block_around(program, other) == block_around(program, path);
+                let is_near =
+                    |other: NodeId| block_around(program, other) == block_around(program, path);
                 let is_followed = is_near(program.node_at(declared.token))
                     || bound(Some(symbol)).is_some()
                     || types::initializer(program, symbol).is_none()
                     || last_assignment(program, symbol, path).is_some_and(is_near);
-                Err(if is_followed { Value::Uncertain } else { Value::Hidden })
+                Err(if is_followed {
+                    Value::Uncertain
+                } else {
+                    Value::Hidden
+                })
             }
-            (Role::Variable, _) => Ok(bound(Some(symbol)).or_else(|| types::initializer(program, symbol))),
+            (Role::Variable, _) => {
+                Ok(bound(Some(symbol)).or_else(|| types::initializer(program, symbol)))
+            }
             (_, Syntax::Item(Item::Const(_))) => Ok(program.operands(declared.node).next()),
             _ => Ok(None),
         }
@@ -214,16 +254,22 @@ fn trips_binary(operator: &BinOp, ty: &Ty, left: Value, right: Value) -> bool {
     use BinOp::*;
     match (operator, left, right) {
         (_, _, Value::Hidden) => false,
-        (Div(_) | Rem(_) | DivAssign(_) | RemAssign(_), ..) => !matches!(right, Value::Integer(1..)),
-        (Shl(_) | Shr(_) | ShlAssign(_) | ShrAssign(_), ..) => !matches!(right, Value::Integer(0..8)),
-        (Add(_) | Sub(_) | Mul(_) | AddAssign(_) | SubAssign(_) | MulAssign(_), ..) => match (left, right) {
-            (Value::Hidden, _) => false,
-            (Value::Integer(left), Value::Integer(right)) => {
-                let holds = range(ty.without_references()).unwrap_or(0..=127);
-                computed(operator, left, right).is_none_or(|result| !holds.contains(&result))
+        (Div(_) | Rem(_) | DivAssign(_) | RemAssign(_), ..) => {
+            !matches!(right, Value::Integer(1..))
+        }
+        (Shl(_) | Shr(_) | ShlAssign(_) | ShrAssign(_), ..) => {
+            !matches!(right, Value::Integer(0..8))
+        }
+        (Add(_) | Sub(_) | Mul(_) | AddAssign(_) | SubAssign(_) | MulAssign(_), ..) => {
+            match (left, right) {
+                (Value::Hidden, _) => false,
+                (Value::Integer(left), Value::Integer(right)) => {
+                    let holds = range(ty.without_references()).unwrap_or(0..=127);
+                    computed(operator, left, right).is_none_or(|result| !holds.contains(&result))
+                }
+                _ => true,
             }
-            _ => true,
-        },
+        }
         _ => false,
     }
 }

@@ -20,12 +20,18 @@ pub(crate) fn is_watched_argument(program: &Program<'_>, value: NodeId) -> bool 
     let name = |path: NodeId| {
         let mut words = program.extent(path).map(|at| program.foreign(at));
         let last = words.next_back().flatten().and_then(|full| full.last());
-        last.map_or(program.text(program.extent(path).end - 1), |name| name.as_str())
+        last.map_or(program.text(program.extent(path).end - 1), |name| {
+            name.as_str()
+        })
     };
     match program.expr(value) {
         Some(Expr::Path(_)) => matches!(name(value), "Acquire" | "Release" | "AcqRel" | "Relaxed"),
-        Some(Expr::Paren(_)) => program.operands(value).any(|inner| is_watched_argument(program, inner)),
-        Some(Expr::Call(_)) => program.extent(value + 1).any(|at| matches!(program.text(at), "null" | "null_mut")),
+        Some(Expr::Paren(_)) => program
+            .operands(value)
+            .any(|inner| is_watched_argument(program, inner)),
+        Some(Expr::Call(_)) => program
+            .extent(value + 1)
+            .any(|at| matches!(program.text(at), "null" | "null_mut")),
         _ => inference::type_of(program, value) == Ty::RawPointer,
     }
 }
@@ -88,7 +94,11 @@ fn is_known_within(program: &Program<'_>, node: NodeId, known: &[SymbolId], reac
 }
 
 /// The last assignment before `node` to a variable that has a value from its `let` too.
-pub(super) fn last_assignment(program: &Program<'_>, variable: SymbolId, node: NodeId) -> Option<NodeId> {
+pub(super) fn last_assignment(
+    program: &Program<'_>,
+    variable: SymbolId,
+    node: NodeId,
+) -> Option<NodeId> {
     types::initializer(program, variable)?;
     let uses = program.uses(variable);
     let earlier = uses
@@ -98,8 +108,7 @@ pub(super) fn last_assignment(program: &Program<'_>, variable: SymbolId, node: N
         .filter(|occurrence| occurrence.token < program.extent(node).start)
         .map(|occurrence| program.node_at(occurrence.token));
     earlier.into_iter().find(|&place| {
-        place == program.parent(place) + 1
-            && kinds::is_assignment(program, program.parent(place))
+        place == program.parent(place) + 1 && kinds::is_assignment(program, program.parent(place))
     })
 }
 
@@ -130,21 +139,19 @@ pub(crate) fn could_trip_lint(program: &Program<'_>, node: NodeId, known: &[Symb
             });
     }
     match program.syntax(holder) {
-        Syntax::Expr(Expr::Binary(binary)) => {
-            match of_operator(&binary.op) {
-                Precedence::Compare => false,
-                _ if matches!(
-                    binary.op,
-                    syn::BinOp::Add(_) | syn::BinOp::Sub(_) | syn::BinOp::Mul(_)
-                ) =>
-                {
-                    program
-                        .operands(holder)
-                        .any(|other| other != child && may_be_known(program, other, known))
-                }
-                _ => true,
+        Syntax::Expr(Expr::Binary(binary)) => match of_operator(&binary.op) {
+            Precedence::Compare => false,
+            _ if matches!(
+                binary.op,
+                syn::BinOp::Add(_) | syn::BinOp::Sub(_) | syn::BinOp::Mul(_)
+            ) =>
+            {
+                program
+                    .operands(holder)
+                    .any(|other| other != child && may_be_known(program, other, known))
             }
-        }
+            _ => true,
+        },
         Syntax::Expr(Expr::Assign(_)) => child != holder + 1,
         Syntax::Expr(Expr::Call(_)) => kinds::is_construction(program, holder),
         Syntax::Expr(Expr::MethodCall(_) | Expr::Range(_) | Expr::Reference(_))
@@ -152,4 +159,3 @@ pub(crate) fn could_trip_lint(program: &Program<'_>, node: NodeId, known: &[Symb
         _ => true,
     }
 }
-

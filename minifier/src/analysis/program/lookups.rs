@@ -39,7 +39,9 @@ pub(super) struct Lookups {
 
 impl Program<'_> {
     pub fn definitions(&self) -> &Definitions {
-        self.lookups.definitions.get_or_init(|| Definitions::new(self))
+        self.lookups
+            .definitions
+            .get_or_init(|| Definitions::new(self))
     }
 
     /// The name in `receiver.name(…)`.
@@ -51,7 +53,10 @@ impl Program<'_> {
     }
 
     pub fn largest_value(&self) -> u64 {
-        *self.lookups.largest_value.get_or_init(|| frames::largest_value(self))
+        *self
+            .lookups
+            .largest_value
+            .get_or_init(|| frames::largest_value(self))
     }
 
     pub fn inference(&self) -> &Inference {
@@ -244,10 +249,16 @@ impl Program<'_> {
         let call = self.parent(node);
         let is_called = |method: &str| !self.definitions().mentions_of(method).is_empty();
         let writes_to_std = || {
-            let writer = self.operands(call).next().map(|writer| inference::type_of(self, writer));
+            let writer = self
+                .operands(call)
+                .next()
+                .map(|writer| inference::type_of(self, writer));
             writer.is_some_and(|ty| !qualities::of(self, &ty).may_be_own)
                 || !(self.pins.has_outside_users
-                    || definitions::own_type_may_implement(self, &["write", "write_str", "write_fmt"]))
+                    || definitions::own_type_may_implement(
+                        self,
+                        &["write", "write_str", "write_fmt"],
+                    ))
         };
         // Joining a thread hands over its panic, whose payload is a `&str` or a `String`.
         let joins_threads = || is_called("join") && self.definitions().uses_foreign("thread");

@@ -52,7 +52,10 @@ fn operand(program: &Program<'_>, condition: NodeId) -> Verdict<Extent> {
                 operand(program, part)?;
             }
         }
-        _ => require(Shape::of(program, condition).precedence() > Precedence::And, Refusal::OtherForm)?,
+        _ => require(
+            Shape::of(program, condition).precedence() > Precedence::And,
+            Refusal::OtherForm,
+        )?,
     }
     Ok(program.extent(condition))
 }

@@ -2,8 +2,8 @@
 
 use crate::analysis::inference::{self, Ty};
 use crate::analysis::precedence;
-use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
 use crate::analysis::program::Program;
+use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
 use crate::analysis::statements::{self, Let};
 use crate::analysis::temporaries::{self, Temporaries};
 use crate::analysis::unit::{self, Expected};
@@ -75,7 +75,10 @@ fn may_go(program: &Program<'_>, node: NodeId, statement: &Stmt) -> Verdict {
     let start = program.extent(node).start;
     let value = match statement {
         Stmt::Expr(Expr::Verbatim(tokens), _) => {
-            return require(tokens.is_empty() && program.tree.text_before(start) == ";", Refusal::OtherForm);
+            return require(
+                tokens.is_empty() && program.tree.text_before(start) == ";",
+                Refusal::OtherForm,
+            );
         }
         Stmt::Expr(..) => node + 1,
         Stmt::Macro(_) => node,
@@ -83,15 +86,23 @@ fn may_go(program: &Program<'_>, node: NodeId, statement: &Stmt) -> Verdict {
     };
     if statements::following(program, node).is_some() {
         let ends_itself = program.expr(value).is_some_and(precedence::is_block_like);
-        require(ends_itself && statements::is_surely_followed(program, node), Refusal::OtherForm)?;
+        require(
+            ends_itself && statements::is_surely_followed(program, node),
+            Refusal::OtherForm,
+        )?;
         return require(unit::is_unit(program, value), Refusal::TypeChanges);
     }
     refuse_if(program.text(start) == "#", Refusal::OtherForm)?;
     let is_panic = program.call(value).is_some() && inference::type_of(program, value) == Ty::Never;
-    require(keeps_block_type(program, node, value, is_panic), Refusal::TypeChanges)?;
+    require(
+        keeps_block_type(program, node, value, is_panic),
+        Refusal::TypeChanges,
+    )?;
     // Before edition 2024, the temporaries of a tail outlive the block's variables.
     let leaves_temporaries = || match statement {
-        Stmt::Macro(_) => !is_panic && temporaries::call_leaves_temporaries(program, node, Temporaries::Noisy),
+        Stmt::Macro(_) => {
+            !is_panic && temporaries::call_leaves_temporaries(program, node, Temporaries::Noisy)
+        }
         _ => temporaries::leaves_temporaries(program, value, Temporaries::Noisy),
     };
     let drops_in_time = temporaries::tail_drops_in_time(program, program.parent(node));
@@ -109,9 +120,13 @@ fn keeps_block_type(program: &Program<'_>, last: NodeId, value: NodeId, is_panic
     match (program.expr(value), unit::expected(program, block)) {
         (Some(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_)), _) => true,
         (_, Expected::Unit) => {
-            is_panic || unit::is_unit(program, value) || inference::type_of(program, value) == Ty::Never
+            is_panic
+                || unit::is_unit(program, value)
+                || inference::type_of(program, value) == Ty::Never
         }
-        (_, Expected::Nothing) => unit::is_unit(program, value) && !program.index.children(block).any(may_diverge),
+        (_, Expected::Nothing) => {
+            unit::is_unit(program, value) && !program.index.children(block).any(may_diverge)
+        }
         (_, Expected::Unknown) => false,
     }
 }

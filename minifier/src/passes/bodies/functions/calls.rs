@@ -19,7 +19,9 @@ pub(super) fn called_once(program: &Program<'_>) -> Vec<(NodeId, NodeId)> {
         Syntax::Item(Item::Fn(_)) => of_function(program, item),
         Syntax::ImplItem(ImplItem::Fn(method)) if !is_kept(program, method) => {
             let name = program.text(id(method.sig.ident.span()));
-            let mentions = by_name.entry(name).or_insert_with(|| of_methods(program, name));
+            let mentions = by_name
+                .entry(name)
+                .or_insert_with(|| of_methods(program, name));
             match mentions.as_ref()?.get(&item)?[..] {
                 [only] => Some(only),
                 _ => None,
@@ -53,7 +55,10 @@ fn is_kept(program: &Program<'_>, method: &syn::ImplItemFn) -> bool {
 
 fn of_methods(program: &Program<'_>, name: &str) -> Mentions {
     let definitions = program.definitions();
-    definitions.methods_named(name).iter().find(|method| method.home == Home::Inherent)?;
+    definitions
+        .methods_named(name)
+        .iter()
+        .find(|method| method.home == Home::Inherent)?;
     let mut found: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
     for &mention in definitions.mentions_of(name) {
         let callee = match program.expr(mention)? {
@@ -70,7 +75,9 @@ fn of_methods(program: &Program<'_>, name: &str) -> Mentions {
     // Another crate's derive may be told to call a method by the name of its type alone.
     found.retain(|&method, _| {
         let block = context::implementation(program, method);
-        block.is_some_and(|block| inference::written(program, &block.self_ty) != inference::Ty::Unknown)
+        block.is_some_and(|block| {
+            inference::written(program, &block.self_ty) != inference::Ty::Unknown
+        })
     });
     Some(found)
 }

@@ -8,7 +8,7 @@ use crate::analysis::frames::{Gauge, Growth};
 use crate::analysis::program::Program;
 use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
 use crate::analysis::temporaries::{self, Temporaries};
-use crate::analysis::{call_graph, context, inference, kinds, lints, scoping};
+use crate::analysis::{call_graph, context, inference, kinds, lints, scoping, values};
 use crate::api::options::Edition;
 use crate::edit::substitution::Substitution;
 use crate::edit::{Code, Edit, Edits};
@@ -40,7 +40,10 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
     let mut growth = Growth::default();
     for (item, call) in calls::called_once(program) {
         let inlining = Inlining::new(program, item, call);
-        edits.offer_all(program, inlining.and_then(|inlining| inlining.edit(program, &mut growth)));
+        edits.offer_all(
+            program,
+            inlining.and_then(|inlining| inlining.edit(program, &mut growth)),
+        );
     }
 }
 
@@ -60,8 +63,17 @@ impl<'a> Inlining<'a> {
 
     /// Whether the function is no more than a block with typed inputs.
     fn is_only_a_block(&self, program: &Program<'_>) -> Verdict {
-        let Signature { generics, asyncness, safety, abi, .. } = self.signature;
-        let is_plain = generics.params.iter().all(|parameter| matches!(parameter, GenericParam::Lifetime(_)))
+        let Signature {
+            generics,
+            asyncness,
+            safety,
+            abi,
+            ..
+        } = self.signature;
+        let is_plain = generics
+            .params
+            .iter()
+            .all(|parameter| matches!(parameter, GenericParam::Lifetime(_)))
             && generics.where_clause.is_none()
             && asyncness.is_none()
             && abi.is_none()
@@ -69,46 +81,95 @@ impl<'a> Inlining<'a> {
         require(is_plain, Refusal::OtherForm)?;
         for node in program.index.subtree(self.item) {
             match program.syntax(node) {
-                Syntax::Attribute(_) | Syntax::Type(Type::ImplTrait(_)) => return Err(Refusal::OtherForm),
+                Syntax::Attribute(_) | Syntax::Type(Type::ImplTrait(_)) => {
+                    return Err(Refusal::OtherForm);
+                }
                 Syntax::Expr(Expr::Lit(_)) => {}
                 _ => require(program.is_editable(node), Refusal::Opaque)?,
             }
         }
-        let names_lifetime = |at: usize| program.own(at).is_some_and(|symbol| program.role(symbol) == Role::Lifetime);
-        let captures_self = |at: usize| program.token(at).is_string() && program.text(at).contains("{self");
+        let names_lifetime = |at: usize| {
+            program
+                .own(at)
+                .is_some_and(|symbol| program.role(symbol) == Role::Lifetime)
+        };
+        let captures_self =
+            |at: usize| program.token(at).is_string() && program.text(at).contains("{self");
         let is_bound_outside = |at: usize| names_lifetime(at) || captures_self(at);
-        refuse_if(program.extent(self.body).any(is_bound_outside), Refusal::NameChanges)?;
+        refuse_if(
+            program.extent(self.body).any(is_bound_outside),
+            Refusal::NameChanges,
+        )?;
         // Before edition 2024, the temporaries of a block's tail live on until the caller's `;`.
-        let leaves_noisy = |tail: NodeId| temporaries::leaves_temporaries(program, tail, Temporaries::Noisy);
-        let drops_late = !program.settings.is_at_least(Edition::E2024) && kinds::tail(program, self.body).is_some_and(leaves_noisy);
+        let leaves_noisy =
+            |tail: NodeId| temporaries::leaves_temporaries(program, tail, Temporaries::Noisy);
+        let drops_late = !program.settings.is_at_least(Edition::E2024)
+            && kinds::tail(program, self.body).is_some_and(leaves_noisy);
         refuse_if(drops_late, Refusal::DropMoves)
     }
 
     fn fits_caller(&self, program: &Program<'_>) -> Verdict {
         let (item, call) = (self.item, self.call);
-        require(program.is_editable(call) && !program.has_attributes(call), Refusal::Opaque)?;
-        refuse_if(program.index.subtree(item).contains(&call), Refusal::OtherForm)?;
-        refuse_if(program.is_wrapped(item) || program.is_wrapped(call), Refusal::Wrapped)?;
-        refuse_if(kinds::is_const_context(program, call), Refusal::ConstContext)?;
+        require(
+            program.is_editable(call) && !program.has_attributes(call),
+            Refusal::Opaque,
+        )?;
+        refuse_if(
+            program.index.subtree(item).contains(&call),
+            Refusal::OtherForm,
+        )?;
+        refuse_if(
+            program.is_wrapped(item) || program.is_wrapped(call),
+            Refusal::Wrapped,
+        )?;
+        // A body may come down to a literal.
+        refuse_if(
+            values::shows_if_literal(program, call),
+            Refusal::EffectsReordered,
+        )?;
+        refuse_if(
+            kinds::is_const_context(program, call),
+            Refusal::ConstContext,
+        )?;
         refuse_if(context::is_async(program, call), Refusal::AsyncContext)?;
-        refuse_if(context::has_where_clause(program, call), Refusal::TypeChanges)?;
+        refuse_if(
+            context::has_where_clause(program, call),
+            Refusal::TypeChanges,
+        )?;
         require(scoping::can_move(program, item, call), Refusal::NameChanges)?;
-        require(context::fits_depth(program, self.body, call), Refusal::TooDeep)?;
+        require(
+            context::fits_depth(program, self.body, call),
+            Refusal::TooDeep,
+        )?;
         let caller = context::body_owner(program, call);
-        let is_main = context::signature(program, caller).is_some_and(|caller| program.text(id(caller.ident.span())) == "main");
+        let is_main = context::signature(program, caller)
+            .is_some_and(|caller| program.text(id(caller.ident.span())) == "main");
         let nodes = program.index.subtree(caller).len() + program.index.subtree(self.body).len();
-        require(nodes <= if is_main { MOST_NODES_IN_MAIN } else { MOST_NODES }, Refusal::FrameGrows)?;
+        require(
+            nodes
+                <= if is_main {
+                    MOST_NODES_IN_MAIN
+                } else {
+                    MOST_NODES
+                },
+            Refusal::FrameGrows,
+        )?;
         refuse_if(call_graph::may_recurse(program, call), Refusal::FrameGrows)
     }
 
     fn edit(&self, program: &Program<'_>, growth: &mut Growth) -> Verdict<Edit> {
         let parameters = parameters::all(program, self)?;
-        refuse_if(self.could_trip_lint(program, &parameters), Refusal::TripsLint)?;
+        refuse_if(
+            self.could_trip_lint(program, &parameters),
+            Refusal::TripsLint,
+        )?;
         let form = Form::of(program, self, &parameters)?;
         let mut substitution = Substitution::new(program);
         let bound = parameters::bind(program, self, &parameters, &form, &mut substitution)?;
         self.rename_locals(program, &mut substitution)?;
-        let inside = substitution.finish().and(self.without_self_type(program, program.extent(self.body)));
+        let inside = substitution
+            .finish()
+            .and(self.without_self_type(program, program.extent(self.body)));
         let edit = form.write(program, self, bound, inside)?;
         let bytes = Gauge::new(program, self.item).excess_within(program, self.body);
         growth.add(program, self.call, bytes)?;
@@ -116,32 +177,48 @@ impl<'a> Inlining<'a> {
     }
 
     /// With names of their own, the body's variables cannot capture the arguments.
-    fn rename_locals(&self, program: &Program<'_>, substitution: &mut Substitution<'_, '_>) -> Verdict {
+    fn rename_locals(
+        &self,
+        program: &Program<'_>,
+        substitution: &mut Substitution<'_, '_>,
+    ) -> Verdict {
         let body = program.extent(self.body);
         let mut seen: FxHashSet<SymbolId> = FxHashSet::default();
         let mut locals = scoping::variables_in(program, self.body)
             .filter(|&variable| body.contains(&program.resolution.symbols[variable].token))
             // A capitalised name that may be a foreign variant stays; no argument is called that.
             .filter(|&variable| seen.insert(variable) && !program.is_maybe_variant(variable));
-        locals.try_for_each(|variable| substitution.make_unique(variable).map(drop).ok_or(Refusal::NameChanges))
+        locals.try_for_each(|variable| {
+            substitution
+                .make_unique(variable)
+                .map(drop)
+                .ok_or(Refusal::NameChanges)
+        })
     }
 
     /// Writes the type's name for each `Self` in `extent`.
     fn without_self_type(&self, program: &Program<'_>, extent: Extent) -> Edit {
         let places = extent.filter(|&at| program.text(at) == "Self");
-        places.zip(self.self_type.into_iter().cycle()).fold(Edit::default(), |edit, (at, name)| {
-            edit.replace(at..at + 1, Code::copy_of(program, name..name + 1))
-        })
+        places
+            .zip(self.self_type.into_iter().cycle())
+            .fold(Edit::default(), |edit, (at, name)| {
+                edit.replace(at..at + 1, Code::copy_of(program, name..name + 1))
+            })
     }
 
     /// A type of the signature, as it can be written in the caller.
     fn type_code(&self, program: &Program<'_>, ty: NodeId) -> Code {
         let extent = program.extent(ty);
-        let lifetimes = extent.clone().filter(|&at| program.token(at).kind == Kind::Lifetime && program.text(at) != "'static");
-        let edit = lifetimes.fold(self.without_self_type(program, extent.clone()), |edit, at| {
-            let is_elidable = program.tree.text_before(at) == "&";
-            edit.replace(at..at + 1, Code::new(if is_elidable { "" } else { "'_" }))
+        let lifetimes = extent.clone().filter(|&at| {
+            program.token(at).kind == Kind::Lifetime && program.text(at) != "'static"
         });
+        let edit = lifetimes.fold(
+            self.without_self_type(program, extent.clone()),
+            |edit, at| {
+                let is_elidable = program.tree.text_before(at) == "&";
+                edit.replace(at..at + 1, Code::new(if is_elidable { "" } else { "'_" }))
+            },
+        );
         edit.rendered(program, extent).0
     }
 
@@ -158,19 +235,32 @@ impl<'a> Inlining<'a> {
             return true;
         }
         let bindings = lints::Bindings {
-            arguments: parameters.iter().map(|parameter| (parameter.variable, parameter.argument)).collect(),
+            arguments: parameters
+                .iter()
+                .map(|parameter| (parameter.variable, parameter.argument))
+                .collect(),
             function: self.item,
             call: self.call,
             result: kinds::tail(program, self.body),
         };
-        let known: Vec<SymbolId> = parameters.iter().filter_map(|parameter| parameter.variable).collect();
-        let is_result_known = bindings.result.is_some_and(|tail| lints::may_be_known(program, tail, &known));
+        let known: Vec<SymbolId> = parameters
+            .iter()
+            .filter_map(|parameter| parameter.variable)
+            .collect();
+        let is_result_known = bindings
+            .result
+            .is_some_and(|tail| lints::may_be_known(program, tail, &known));
         // `f(&a)` may be all that hides the value of `a` at its other uses.
-        let lends_known = parameters.iter().any(|parameter| parameter.lends_known_variable(program));
+        let lends_known = parameters
+            .iter()
+            .any(|parameter| parameter.lends_known_variable(program));
         let caller = context::item(program, self.call);
-        let reaches_caller = lends_known || (is_result_known && lints::could_trip_lint(program, self.call, &[]));
+        let reaches_caller =
+            lends_known || (is_result_known && lints::could_trip_lint(program, self.call, &[]));
         bindings.may_trip(program, self.body)
-            || (reaches_caller && (program.index.subtree(caller).len() > MOST_CHECKED || bindings.may_trip(program, caller)))
+            || (reaches_caller
+                && (program.index.subtree(caller).len() > MOST_CHECKED
+                    || bindings.may_trip(program, caller)))
     }
 }
 
@@ -184,11 +274,17 @@ fn self_type(program: &Program<'_>, item: NodeId, call: NodeId) -> Verdict<Optio
         Type::Path(path) if path.path.segments.len() == 1 => id(path.path.segments[0].ident.span()),
         _ => return Err(Refusal::OtherForm),
     };
-    let is_named = program.own(name).is_some_and(|owner| program.role(owner) != Role::Alias);
+    let is_named = program
+        .own(name)
+        .is_some_and(|owner| program.role(owner) != Role::Alias);
     let has_no_arguments = matches!(inference::written(program, &block.self_ty), inference::Ty::Own(_, parts) if parts.is_empty());
-    let is_plain = block.generics.params.iter().all(is_lifetime) && block.generics.where_clause.is_none();
+    let is_plain =
+        block.generics.params.iter().all(is_lifetime) && block.generics.where_clause.is_none();
     require(is_named && has_no_arguments && is_plain, Refusal::OtherForm)?;
     let scope = scoping::scope_of(program, item);
-    require(scoping::reaches(program, call, scope, &program.token(name).name()), Refusal::NameChanges)?;
+    require(
+        scoping::reaches(program, call, scope, &program.token(name).name()),
+        Refusal::NameChanges,
+    )?;
     Ok(Some(name))
 }

@@ -22,27 +22,46 @@ pub(super) enum Form {
 }
 
 impl Form {
-    pub fn of(program: &Program<'_>, inlining: &Inlining<'_>, parameters: &[Parameter]) -> Verdict<Self> {
+    pub fn of(
+        program: &Program<'_>,
+        inlining: &Inlining<'_>,
+        parameters: &[Parameter],
+    ) -> Verdict<Self> {
         let exits: Vec<NodeId> = jumps::leaving(program, inlining.body).collect();
         if exits.is_empty() || ends_caller(program, inlining) {
             return Ok(Self::Block);
         }
-        let only_returns = exits.iter().all(|&exit| matches!(program.expr(exit), Some(Expr::Return(_))));
+        let only_returns = exits
+            .iter()
+            .all(|&exit| matches!(program.expr(exit), Some(Expr::Return(_))));
         // A `break` with no label cannot leave a labelled block.
-        let has_jump = |parameter: &Parameter| jumps::leaving(program, parameter.argument).next().is_some();
-        if only_returns && program.settings.has_rust(versions::LABELLED_BLOCKS) && !parameters.iter().any(has_jump) {
+        let has_jump =
+            |parameter: &Parameter| jumps::leaving(program, parameter.argument).next().is_some();
+        if only_returns
+            && program.settings.has_rust(versions::LABELLED_BLOCKS)
+            && !parameters.iter().any(has_jump)
+        {
             return Ok(Self::Labelled(exits));
         }
         // In `|text: &str| -> &str`, nothing says that the result borrows from `text`.
         let may_borrow = |ty: &Ty| qualities::of(program, ty).may_borrow;
         let is_tied = may_borrow(&inference::returned(program, inlining.signature))
             && parameters.iter().any(|parameter| may_borrow(&parameter.ty));
-        refuse_if(is_tied || inlining.signature.generics.lifetimes().next().is_some(), Refusal::BorrowChanges)?;
+        refuse_if(
+            is_tied || inlining.signature.generics.lifetimes().next().is_some(),
+            Refusal::BorrowChanges,
+        )?;
         Ok(Self::Closure)
     }
 
     /// The edit of the call. `inside` holds the changes to the body.
-    pub fn write(&self, program: &Program<'_>, inlining: &Inlining<'_>, bound: Vec<Bound>, inside: Edit) -> Verdict<Edit> {
+    pub fn write(
+        &self,
+        program: &Program<'_>,
+        inlining: &Inlining<'_>,
+        bound: Vec<Bound>,
+        inside: Edit,
+    ) -> Verdict<Edit> {
         match self {
             Self::Block => as_block(program, inlining, bound, inside),
             Self::Labelled(returns) => as_labelled_block(program, inlining, bound, inside, returns),
@@ -57,9 +76,13 @@ fn ends_caller(program: &Program<'_>, inlining: &Inlining<'_>) -> bool {
     let Some(signature) = context::signature(program, caller) else {
         return false;
     };
-    match (expected::result_of(program, inlining.item), expected::result_of(program, caller)) {
+    match (
+        expected::result_of(program, inlining.item),
+        expected::result_of(program, caller),
+    ) {
         (Some(own), Some(callers)) => {
-            expected::annotation_for(program, call) == Some(callers) && types::are_same(program, own, callers)
+            expected::annotation_for(program, call) == Some(callers)
+                && types::are_same(program, own, callers)
         }
         (None, None) => {
             let statement = program.parent(call);
@@ -88,7 +111,11 @@ fn declarations(bound: Vec<Bound>) -> (Code, usize) {
 
 /// What later passes will take off: the braces, and at -O2 the annotations that prove needless.
 fn expected_saving(program: &Program<'_>, annotations: usize) -> isize {
-    1 + if program.expects_typed_pass() { annotations as isize } else { 0 }
+    1 + if program.expects_typed_pass() {
+        annotations as isize
+    } else {
+        0
+    }
 }
 
 /// How the function's result type is kept.
@@ -112,28 +139,50 @@ fn typing(program: &Program<'_>, inlining: &Inlining<'_>, returns: &[NodeId]) ->
     let mut outcomes = values.chain([kinds::tail(program, inlining.body)]);
     let has_type = |value: NodeId| {
         expected::has_type_anyway(program, value, ty)
-            && (expected::expects_nothing(program, inlining.call) || !expected::bends_to_expectation(program, value))
+            && (expected::expects_nothing(program, inlining.call)
+                || !expected::bends_to_expectation(program, value))
     };
     // A block that never ends fits any place, as the call did.
-    match types::of_annotation(program, ty) == Ty::Never || outcomes.all(|value| value.is_some_and(has_type)) {
+    match types::of_annotation(program, ty) == Ty::Never
+        || outcomes.all(|value| value.is_some_and(has_type))
+    {
         true => Typing::Given(Edit::default()),
         false => Typing::Annotated(ty),
     }
 }
 
 /// `let result: Type = value; result`.
-fn annotated(program: &Program<'_>, inlining: &Inlining<'_>, ty: NodeId, value: Code) -> Verdict<(Code, usize)> {
-    let name = program.placeholder('r', program.extent(ty).start).ok_or(Refusal::NameChanges)?;
-    let head = Code::new("let").name(&name).text(":").then(inlining.type_code(program, ty)).text("=");
+fn annotated(
+    program: &Program<'_>,
+    inlining: &Inlining<'_>,
+    ty: NodeId,
+    value: Code,
+) -> Verdict<(Code, usize)> {
+    let name = program
+        .placeholder('r', program.extent(ty).start)
+        .ok_or(Refusal::NameChanges)?;
+    let head = Code::new("let")
+        .name(&name)
+        .text(":")
+        .then(inlining.type_code(program, ty))
+        .text("=");
     let size = head.size() + 2;
     Ok((head.then(value).text(";").name(&name), size))
 }
 
 fn body_code(program: &Program<'_>, inlining: &Inlining<'_>, inside: Edit) -> (Code, isize) {
-    inside.rendered(program, program.tree.inside(program.extent(inlining.body).start))
+    inside.rendered(
+        program,
+        program.tree.inside(program.extent(inlining.body).start),
+    )
 }
 
-fn as_block(program: &Program<'_>, inlining: &Inlining<'_>, bound: Vec<Bound>, mut inside: Edit) -> Verdict<Edit> {
+fn as_block(
+    program: &Program<'_>,
+    inlining: &Inlining<'_>,
+    bound: Vec<Bound>,
+    mut inside: Edit,
+) -> Verdict<Edit> {
     let (lets, mut annotations) = declarations(bound);
     let typing = typing(program, inlining, &[]);
     if let Typing::Annotated(ty) = typing {
@@ -157,7 +206,9 @@ fn as_labelled_block(
     inside: Edit,
     returns: &[NodeId],
 ) -> Verdict<Edit> {
-    let name = program.placeholder('l', program.extent(inlining.body).start).ok_or(Refusal::NameChanges)?;
+    let name = program
+        .placeholder('l', program.extent(inlining.body).start)
+        .ok_or(Refusal::NameChanges)?;
     let label = format!("'{name}");
     let inside = returns.iter().fold(inside, |edit, &exit| {
         let start = program.extent(exit).start;
@@ -178,24 +229,43 @@ fn as_labelled_block(
     Ok(edit.bonus(bonus + excess + expected_saving(program, annotations) - 1))
 }
 
-fn as_closure(program: &Program<'_>, inlining: &Inlining<'_>, bound: Vec<Bound>, inside: Edit) -> Edit {
+fn as_closure(
+    program: &Program<'_>,
+    inlining: &Inlining<'_>,
+    bound: Vec<Bound>,
+    inside: Edit,
+) -> Edit {
     let (inputs, arguments): (Vec<Code>, Vec<Code>) = bound
         .into_iter()
-        .map(|parameter| (parameter.pattern.text(":").then(parameter.ty), parameter.value))
+        .map(|parameter| {
+            (
+                parameter.pattern.text(":").then(parameter.ty),
+                parameter.value,
+            )
+        })
         .unzip();
     let output = match expected::result_of(program, inlining.item) {
         Some(ty) => Code::new("->").then(inlining.type_code(program, ty)),
         None => Code::default(),
     };
     let (body, bonus) = body_code(program, inlining, inside);
-    let closure = Code::new("|").then(Code::separated(inputs, ",")).text("|").then(output);
+    let closure = Code::new("|")
+        .then(Code::separated(inputs, ","))
+        .text("|")
+        .then(output);
     let closure = closure.text("{").then(body).text("}").parenthesized();
     let call = closure.then(Code::separated(arguments, ",").parenthesized());
     expression::replace(program, inlining.call, call, Shape::ATOM).bonus(bonus)
 }
 
 /// Puts a block in the place of the call.
-fn placed(program: &Program<'_>, inlining: &Inlining<'_>, typing: Typing, block: Code, shape: Shape) -> Verdict<Edit> {
+fn placed(
+    program: &Program<'_>,
+    inlining: &Inlining<'_>,
+    typing: Typing,
+    block: Code,
+    shape: Shape,
+) -> Verdict<Edit> {
     let (call, statement) = (inlining.call, program.parent(inlining.call));
     let in_place = |block: Code| expression::replace(program, call, block, shape);
     match typing {
@@ -204,12 +274,18 @@ fn placed(program: &Program<'_>, inlining: &Inlining<'_>, typing: Typing, block:
         Typing::Unit => {}
     }
     // A block with no `;` after it must be `()`, as the body had to be.
-    let has_semicolon = matches!(program.syntax(statement), Syntax::Stmt(Stmt::Expr(_, Some(_))));
+    let has_semicolon = matches!(
+        program.syntax(statement),
+        Syntax::Stmt(Stmt::Expr(_, Some(_)))
+    );
     let is_followed = statements::following(program, statement).is_some();
     if has_semicolon && (is_followed || unit::must_be_unit(program, program.parent(statement))) {
         let extent = program.extent(statement);
         return Ok(Edit::replacing(extent.clone(), block).guard_around(&extent));
     }
-    require(unit::is_unit(program, inlining.body) || unit::must_be_unit(program, call), Refusal::TypeChanges)?;
+    require(
+        unit::is_unit(program, inlining.body) || unit::must_be_unit(program, call),
+        Refusal::TypeChanges,
+    )?;
     Ok(in_place(block))
 }

@@ -10,7 +10,11 @@ use crate::text::literal::{self, Flavor};
 use syn::Expr;
 
 /// How many positional arguments come before the one `{variable}` of a format string.
-pub(super) fn position(program: &Program<'_>, string: NodeId, variable: SymbolId) -> Verdict<usize> {
+pub(super) fn position(
+    program: &Program<'_>,
+    string: NodeId,
+    variable: SymbolId,
+) -> Verdict<usize> {
     let token = program.extent(string).start;
     let mut format = program.format_at(token).ok_or(Refusal::Opaque)?;
     let has_named = program
@@ -24,8 +28,12 @@ pub(super) fn position(program: &Program<'_>, string: NodeId, variable: SymbolId
         || program.text(token).contains(".*");
     refuse_if(has_named || counts_arguments, Refusal::OtherForm)?;
     let captured = Argument::Named(program.resolution.symbols[variable].name.clone());
-    let before = format.arguments_mut().take_while(|argument| **argument != captured);
-    Ok(before.filter(|argument| **argument == Argument::Next).count())
+    let before = format
+        .arguments_mut()
+        .take_while(|argument| **argument != captured);
+    Ok(before
+        .filter(|argument| **argument == Argument::Next)
+        .count())
 }
 
 /// Puts `value` among the arguments, after `position` others.
@@ -37,7 +45,9 @@ pub(super) fn as_argument(
     value: NodeId,
 ) -> Verdict<Edit> {
     let token = program.extent(string).start;
-    let call = program.call(program.parent(string)).ok_or(Refusal::Opaque)?;
+    let call = program
+        .call(program.parent(string))
+        .ok_or(Refusal::Opaque)?;
     let name = &program.resolution.symbols[variable].name;
     let mut format = program.format_at(token).ok_or(Refusal::Opaque)?;
     *format
@@ -49,8 +59,12 @@ pub(super) fn as_argument(
     if matches!(program.expr(value), Some(Expr::Assign(_))) {
         code = code.parenthesized();
     }
-    let mut onward = program.operands(call.node).skip_while(|&operand| operand < string);
-    let end = program.extent(onward.nth(position).ok_or(Refusal::Opaque)?).end;
+    let mut onward = program
+        .operands(call.node)
+        .skip_while(|&operand| operand < string);
+    let end = program
+        .extent(onward.nth(position).ok_or(Refusal::Opaque)?)
+        .end;
     let code = Code::new(&spelled)
         .copy(program, token + 1..end)
         .text(",")

@@ -19,7 +19,10 @@ fn original(program: &Program<'_>, binding: &Binding) -> Verdict<SymbolId> {
         .filter(|&original| program.is_alone(original))
         .ok_or(Refusal::OtherForm)?;
     let is_same_type = |ty: NodeId| expected::has_type_anyway(program, declaration.value, ty);
-    require(declaration.ty.is_none_or(is_same_type), Refusal::TypeChanges)?;
+    require(
+        declaration.ty.is_none_or(is_same_type),
+        Refusal::TypeChanges,
+    )?;
     let is_visible = scoping::stays_visible(program, original, binding.variable);
     require(is_visible, Refusal::NameChanges)?;
     Ok(original)
@@ -37,9 +40,15 @@ fn renamed(program: &Program<'_>, copy: SymbolId, original: SymbolId) -> Verdict
 /// The `let` is the last use of `a`, which lives in the same block.
 pub(super) fn alias(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
     let (original, statement) = (original(program, binding)?, binding.declaration.statement);
-    let (last, earlier) = program.uses(original).split_last().ok_or(Refusal::OtherForm)?;
+    let (last, earlier) = program
+        .uses(original)
+        .split_last()
+        .ok_or(Refusal::OtherForm)?;
     let (holder, was_mutable) = declared_for(program, original, program.parent(statement))?;
-    require(last.token == program.extent(binding.declaration.value).start, Refusal::OtherForm)?;
+    require(
+        last.token == program.extent(binding.declaration.value).start,
+        Refusal::OtherForm,
+    )?;
 
     let held = qualities::of_variable(program, original);
     // `a` is dropped after whatever is declared between the two, and `b` before it.
@@ -50,19 +59,33 @@ pub(super) fn alias(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
     refuse_if(binding.is_mutable && may_shorten, Refusal::TypeChanges)?;
     // `let r = &a; let mut b = a; b += 1; print!("{r}")` changes only the copy.
     let may_change = binding.is_mutable || program.definitions().has_unsafe();
-    let is_moved = matches!(inference::variable_type(program, original), inference::Ty::Std("Vec" | "String", _));
+    let is_moved = matches!(
+        inference::variable_type(program, original),
+        inference::Ty::Std("Vec" | "String", _)
+    );
     let is_lent = |used: &Occurrence| borrows::may_leave_borrow(program, original, used.token);
-    refuse_if(may_change && !is_moved && earlier.iter().any(is_lent), Refusal::BorrowChanges)?;
+    refuse_if(
+        may_change && !is_moved && earlier.iter().any(is_lent),
+        Refusal::BorrowChanges,
+    )?;
 
     let token = program.resolution.symbols[original].token;
-    let keyword = if binding.is_mutable && !was_mutable { "mut" } else { "" };
+    let keyword = if binding.is_mutable && !was_mutable {
+        "mut"
+    } else {
+        ""
+    };
     let declared = Code::new(keyword).copy(program, token..token + 1);
     Ok(renamed(program, binding.variable, original)?.replace(token..token + 1, declared))
 }
 
 /// The `let`, loop or function that declares `variable` as a whole pattern for the time of `block`,
 /// and whether it is `mut`.
-fn declared_for(program: &Program<'_>, variable: SymbolId, block: NodeId) -> Verdict<(NodeId, bool)> {
+fn declared_for(
+    program: &Program<'_>,
+    variable: SymbolId,
+    block: NodeId,
+) -> Verdict<(NodeId, bool)> {
     let (pattern, binding) = types::binding(program, variable).ok_or(Refusal::OtherForm)?;
     let mut holder = program.parent(pattern);
     if matches!(program.syntax(holder), Syntax::Pat(Pat::Type(_))) {
@@ -75,7 +98,10 @@ fn declared_for(program: &Program<'_>, variable: SymbolId, block: NodeId) -> Ver
         }
         _ => false,
     };
-    require(is_for_block && program.is_editable(pattern), Refusal::OtherForm)?;
+    require(
+        is_for_block && program.is_editable(pattern),
+        Refusal::OtherForm,
+    )?;
     Ok((holder, binding.mutability.is_some()))
 }
 
@@ -83,13 +109,22 @@ fn declared_for(program: &Program<'_>, variable: SymbolId, block: NodeId) -> Ver
 pub(super) fn copy(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
     refuse_if(binding.is_mutable, Refusal::OtherForm)?;
     let original = original(program, binding)?;
-    require(qualities::of_variable(program, original).is_copy, Refusal::OtherForm)?;
+    require(
+        qualities::of_variable(program, original).is_copy,
+        Refusal::OtherForm,
+    )?;
     let uses = program.uses(binding.variable);
     let declared = program.node_at(program.resolution.symbols[original].token);
     for &Occurrence { token, .. } in uses {
         // `|| { let b = a; move || b }` copies `a` where `|| move || a` might have to borrow it.
-        refuse_if(scoping::is_captured(program, program.node_at(token), declared), Refusal::BorrowChanges)?;
-        refuse_if(program.tree.text_before(token) == "&", Refusal::AddressChanges)?;
+        refuse_if(
+            scoping::is_captured(program, program.node_at(token), declared),
+            Refusal::BorrowChanges,
+        )?;
+        refuse_if(
+            program.tree.text_before(token) == "&",
+            Refusal::AddressChanges,
+        )?;
     }
     let mut edit = renamed(program, binding.variable, original)?;
     if !types::is_immutable(program, original) {
@@ -99,14 +134,21 @@ pub(super) fn copy(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
     let could_trip = |used: &Occurrence| {
         !used.is_capture && lints::could_trip_lint(program, program.node_at(used.token), &[])
     };
-    refuse_if(is_known && uses.len() > 1 && uses.iter().any(could_trip), Refusal::TripsLint)?;
+    refuse_if(
+        is_known && uses.len() > 1 && uses.iter().any(could_trip),
+        Refusal::TripsLint,
+    )?;
     Ok(edit)
 }
 
 /// An edit that holds while nothing changes `original` up to the last statement that uses the copy.
 fn while_unchanged(program: &Program<'_>, binding: &Binding, original: SymbolId) -> Verdict<Edit> {
     let statement = binding.declaration.statement;
-    let last_use = program.uses(binding.variable).iter().map(|used| program.site(used.token)).max();
+    let last_use = program
+        .uses(binding.variable)
+        .iter()
+        .map(|used| program.site(used.token))
+        .max();
     let last = kinds::statements_from(program, statement)
         .take(64)
         .find(|&next| last_use.is_some_and(|token| token < program.extent(next).end))
@@ -122,12 +164,23 @@ fn while_unchanged(program: &Program<'_>, binding: &Binding, original: SymbolId)
             && Access::new(program, mention(used.token), statement).changes()
     };
     let uses = program.uses(original);
-    refuse_if(uses.len() > 64 || uses.iter().any(changes), Refusal::VariableConflict)?;
+    refuse_if(
+        uses.len() > 64 || uses.iter().any(changes),
+        Refusal::VariableConflict,
+    )?;
     // A borrow of the copy would now keep `a` from changing later.
-    refuse_if(borrows::is_ever_borrowed(program, binding.variable), Refusal::BorrowChanges)?;
-    let may_change = borrows::may_change_unseen(program, mention(program.extent(binding.declaration.value).start));
+    refuse_if(
+        borrows::is_ever_borrowed(program, binding.variable),
+        Refusal::BorrowChanges,
+    )?;
+    let may_change = borrows::may_change_unseen(
+        program,
+        mention(program.extent(binding.declaration.value).start),
+    );
     refuse_if(may_change, Refusal::VariableConflict)?;
     // Another `let c = a;` in between may turn into uses of `a` that change it.
     let between = uses.iter().filter(|used| span.contains(&used.token));
-    Ok(between.fold(Edit::default(), |edit, used| edit.guard(used.token..used.token + 1)))
+    Ok(between.fold(Edit::default(), |edit, used| {
+        edit.guard(used.token..used.token + 1)
+    }))
 }

@@ -29,8 +29,14 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
         let whole = program.extent(declaration.statement);
         let without_let = |edit: Edit| edit.delete(whole.clone()).guard_around(&whole);
         let Some((variable, is_mutable)) = declaration.variable(program) else {
-            if matches!(program.syntax(declaration.pattern), Syntax::Pat(Pat::Wild(_))) {
-                edits.offer_all(program, needless_value(program, &declaration).map(without_let));
+            if matches!(
+                program.syntax(declaration.pattern),
+                Syntax::Pat(Pat::Wild(_))
+            ) {
+                edits.offer_all(
+                    program,
+                    needless_value(program, &declaration).map(without_let),
+                );
             }
             continue;
         };
@@ -39,7 +45,13 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
             variable,
             is_mutable,
         };
-        let ways = [unused, constant, copies::alias, copies::copy, single_use::inline];
+        let ways = [
+            unused,
+            constant,
+            copies::alias,
+            copies::copy,
+            single_use::inline,
+        ];
         let mut possible = ways
             .iter()
             .filter(|_| program.is_alone(variable))
@@ -49,7 +61,10 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
 }
 
 fn unused(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
-    require(program.uses(binding.variable).is_empty(), Refusal::OtherForm)?;
+    require(
+        program.uses(binding.variable).is_empty(),
+        Refusal::OtherForm,
+    )?;
     needless_value(program, &binding.declaration)
 }
 
@@ -78,19 +93,35 @@ fn needless_value(program: &Program<'_>, declaration: &Let) -> Verdict<Edit> {
             )
         ),
     };
-    require(program.index.subtree(declaration.value).all(is_data), Refusal::TypeChanges)?;
-    require(qualities::of_node(program, declaration.value).drops_quietly, Refusal::DropMoves)?;
-    require(Effects::of(program, declaration.value).is_pure(), Refusal::EffectsReordered)?;
+    require(
+        program.index.subtree(declaration.value).all(is_data),
+        Refusal::TypeChanges,
+    )?;
+    require(
+        qualities::of_node(program, declaration.value).drops_quietly,
+        Refusal::DropMoves,
+    )?;
+    require(
+        Effects::of(program, declaration.value).is_pure(),
+        Refusal::EffectsReordered,
+    )?;
     Ok(Edit::default())
 }
 
 fn constant(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
-    let Let { value, ty, statement, .. } = binding.declaration;
+    let Let {
+        value,
+        ty,
+        statement,
+        ..
+    } = binding.declaration;
     let mut constant = values::constant(program, value)
         .filter(|_| !binding.is_mutable)
         .ok_or(Refusal::OtherForm)?;
     if let Some(ty) = ty {
-        constant = constant.with_type(program, ty).ok_or(Refusal::TypeChanges)?;
+        constant = constant
+            .with_type(program, ty)
+            .ok_or(Refusal::TypeChanges)?;
     }
     let uses = program.uses(binding.variable);
     let in_code = || uses.iter().filter(|used| !used.is_capture);
@@ -101,12 +132,21 @@ fn constant(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
         let node = program.node_at(token);
         let is_captured = scoping::is_captured(program, node, statement);
         let becomes_known = constant.number.is_some() && (uses.len() > 1 || is_captured);
-        refuse_if(becomes_known && lints::could_trip_lint(program, node, &[]), Refusal::TripsLint)?;
+        refuse_if(
+            becomes_known && lints::could_trip_lint(program, node, &[]),
+            Refusal::TripsLint,
+        )?;
         // `ptr::eq(&a, &a)` holds, but `ptr::eq(&1, &1)` need not.
         let is_borrowed = matches!(program.expr(program.parent(node)), Some(Expr::Reference(_)));
         let is_measured = is_captured && program.definitions().uses_foreign("size_of_val");
-        refuse_if((is_borrowed && uses.len() > 1) || is_measured, Refusal::AddressChanges)?;
-        refuse_if(!constant.has_type() && values::is_cast(program, node), Refusal::TypeChanges)?;
+        refuse_if(
+            (is_borrowed && uses.len() > 1) || is_measured,
+            Refusal::AddressChanges,
+        )?;
+        refuse_if(
+            !constant.has_type() && values::is_cast(program, node),
+            Refusal::TypeChanges,
+        )?;
     }
     let mut substitution = Substitution::new(program);
     substitution
