@@ -83,6 +83,14 @@ impl Code {
         Self::new("(").then(self).text(")")
     }
 
+    /// The parameters of a closure, between their bars.
+    pub fn barred(self) -> Self {
+        match self.tokens.is_empty() {
+            true => Self::new("||"),
+            false => Self::new("|").then(self).text("|"),
+        }
+    }
+
     pub fn separated(parts: impl IntoIterator<Item = Self>, separator: &str) -> Self {
         parts
             .into_iter()

@@ -69,9 +69,8 @@ fn as_closure(program: &Program<'_>, item: NodeId, function: &ItemFn) -> Verdict
     let inputs = program
         .tree
         .inside(id(function.sig.paren_token.span.join()));
-    let closure = Code::new("|")
-        .copy(program, inputs)
-        .text("|")
+    let closure = Code::copy_of(program, inputs)
+        .barred()
         .then(result(program, item, body)?);
     let start = program.extent(home).start;
     let declaration = Code::new("{let")

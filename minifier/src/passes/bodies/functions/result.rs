@@ -249,10 +249,7 @@ fn as_closure(
         None => Code::default(),
     };
     let (body, bonus) = body_code(program, inlining, inside);
-    let closure = Code::new("|")
-        .then(Code::separated(inputs, ","))
-        .text("|")
-        .then(output);
+    let closure = Code::separated(inputs, ",").barred().then(output);
     let closure = closure.text("{").then(body).text("}").parenthesized();
     let call = closure.then(Code::separated(arguments, ",").parenthesized());
     expression::replace(program, inlining.call, call, Shape::ATOM).bonus(bonus)
