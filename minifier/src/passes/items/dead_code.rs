@@ -1,20 +1,24 @@
 //! Removes the items, methods and imports that nothing alive can reach.
 
-mod graph;
+pub(crate) mod graph;
+pub(crate) mod rules;
+pub(crate) mod why;
 
 use crate::analysis::program::Program;
 use crate::edit::imports;
 use crate::edit::{Edit, Edits};
 use crate::syntax::Syntax;
+use graph::Graph;
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
-    let alive = graph::reach(program);
+    let graph = Graph::by_spelling(program, graph::as_written);
+    let alive = graph.rules.solve([graph.outside]);
     let mut deleted_until = 0;
     for (node, syntax) in program.editable() {
         if node < deleted_until || !program.index.nodes[node].is_item() {
             continue;
         }
-        if !alive.has_item(node) {
+        if !alive.has(node) {
             deleted_until = program.index.subtree(node).end;
             edits.take(Edit::deleting(program.extent(node)));
         } else if matches!(syntax, Syntax::Item(syn::Item::Use(_)))
@@ -23,10 +27,10 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
                 .scopes
                 .declared_by(node)
                 .iter()
-                .all(|&leaf| alive.has_import(leaf))
+                .all(|&leaf| alive.has(graph.unit_of(leaf)))
         {
             edits.take_all(imports::retaining(program, node, |leaf| {
-                alive.has_import(leaf)
+                alive.has(graph.unit_of(leaf))
             }));
         }
     }

@@ -1,21 +1,19 @@
 //! What keeps what alive.
 //!
-//! Scopes say which items a name reaches. Methods need types, so they go by spelling: a method
-//! lives if its type or trait does and live code holds its name anywhere.
+//! Scopes say which items a name reaches. Impls and their items need types, so the graph's maker
+//! adds the rules for those: [`Graph::by_spelling`] here, and at -O2 what the compiler reports.
 
 mod members;
+mod names;
 
+use super::rules::{ALWAYS, Rules, Vertex};
 use crate::analysis::program::Program;
-use crate::resolve::{Referent, Role, SymbolId};
+use crate::resolve::{Role, SymbolId};
 use crate::scan::attributes;
-use crate::scan::standard_library;
-use crate::syntax::{NodeId, Syntax};
-use crate::text::token::{Kind, Name};
+use crate::syntax::{Meaning, NodeId, Syntax};
+use crate::text::token::{Extent, Name};
 use rustc_hash::FxHashMap;
 use syn::Item;
-
-/// An item's node, then each import, then each word.
-type Vertex = usize;
 
 /// Attributes that give an item a use outside the program's own code.
 #[rustfmt::skip]
@@ -24,317 +22,157 @@ const ROOTING: [&str; 11] = [
     "proc_macro", "proc_macro_attribute", "proc_macro_derive", "test", "used",
 ];
 
-pub(super) struct Alive {
-    units: Vec<bool>,
-    first_import: usize,
+/// The name by which a token is matched with members.
+pub(crate) type Spelling = fn(&Program<'_>, usize) -> Name;
+
+pub(crate) fn as_written(program: &Program<'_>, token: usize) -> Name {
+    program.token(token).name()
 }
 
-impl Alive {
-    pub fn has_item(&self, node: NodeId) -> bool {
-        self.units[node]
-    }
-
-    pub fn has_import(&self, symbol: SymbolId) -> bool {
-        self.units[self.first_import + symbol]
-    }
-}
-
-struct Graph<'p, 'a> {
+/// Its vertices are each node, then each import, then words and parts as they are added.
+pub(crate) struct Graph<'p, 'a> {
     program: &'p Program<'a>,
-    /// For each node, the item that it is or is in.
+    pub rules: Rules,
+    /// Stands for all that is outside the program. `main` lives with it.
+    pub outside: Vertex,
+    /// An import of another crate's trait that nothing names lives only if this does.
+    pub trait_imports: Vertex,
+    /// For each node, the unit that it is or is in.
     owners: Vec<u32>,
-    first_word: usize,
-    words: FxHashMap<Name, Vertex>,
-    /// Each rule's unit lives once the count of its conditions that do not yet is down to zero.
-    rules: Vec<(u32, u32)>,
-    conditions: Vec<(u32, u32)>,
+    /// The tokens that belong to a part of their unit, such as a bound.
+    parts: FxHashMap<usize, Vertex>,
+    spelling: Spelling,
+    /// A word lives if live code holds it where it may name a member.
+    pub words: FxHashMap<Name, Vertex>,
     /// The names of members that can be removed, which do not count as uses.
-    is_member_name: Vec<bool>,
+    pub is_member_name: Vec<bool>,
 }
 
-pub(super) fn reach(program: &Program<'_>) -> Alive {
-    let nodes = &program.index.nodes;
-    let mut owners: Vec<u32> = vec![0; nodes.len()];
-    for node in 1..nodes.len() {
-        owners[node] = if nodes[node].is_item() {
-            node as u32
-        } else {
-            owners[program.parent(node)]
-        };
-    }
-    let mut graph = Graph {
-        program,
-        owners,
-        first_word: nodes.len() + program.resolution.scopes.entries.len(),
-        words: FxHashMap::default(),
-        rules: Vec::new(),
-        conditions: Vec::new(),
-        is_member_name: vec![false; program.table.len()],
-    };
-    (1..nodes.len())
-        .filter(|&node| nodes[node].is_item())
-        .for_each(|node| graph.add_item(node));
-    graph.add_symbols();
-    graph.add_uses();
-    Alive {
-        units: graph.solve(),
-        first_import: nodes.len(),
-    }
-}
-
-impl<'a> Graph<'_, 'a> {
-    fn lives_with(&mut self, unit: Vertex, conditions: &[Vertex]) {
-        let rule = self.rules.len() as u32;
-        self.rules
-            .push((unit as u32, conditions.len().max(1) as u32));
-        self.conditions.extend(
-            conditions
-                .iter()
-                .chain(conditions.is_empty().then_some(&0))
-                .map(|&condition| (condition as u32, rule)),
-        );
+impl<'p, 'a> Graph<'p, 'a> {
+    /// A graph with no rules yet. A unit is a node that lives or dies by itself.
+    pub fn new(
+        program: &'p Program<'a>,
+        spelling: Spelling,
+        is_unit: impl Fn(NodeId) -> bool,
+    ) -> Self {
+        let nodes = program.index.nodes.len();
+        let mut owners: Vec<u32> = vec![0; nodes];
+        for node in 1..nodes {
+            owners[node] = match is_unit(node) {
+                true => node as u32,
+                false => owners[program.parent(node)],
+            };
+        }
+        let mut rules = Rules::new(nodes + program.resolution.scopes.entries.len());
+        Self {
+            program,
+            outside: rules.new_vertex(),
+            trait_imports: ALWAYS,
+            rules,
+            owners,
+            parts: FxHashMap::default(),
+            spelling,
+            words: FxHashMap::default(),
+            is_member_name: vec![false; program.table.len()],
+        }
     }
 
-    fn word(&mut self, name: Name) -> Vertex {
-        let next = self.first_word + self.words.len();
-        *self.words.entry(name).or_insert(next)
+    /// A method lives if its type or trait does and live code holds its name anywhere.
+    pub fn by_spelling(program: &'p Program<'a>, spelling: Spelling) -> Self {
+        let nodes = &program.index.nodes;
+        let mut graph = Self::new(program, spelling, |node| nodes[node].is_item());
+        for node in (1..nodes.len()).filter(|&node| nodes[node].is_item()) {
+            graph.add_item(node, program.is_editable(node));
+            match program.syntax(node) {
+                Syntax::Item(Item::Impl(block)) if block.trait_.is_some() => {
+                    graph.lives_with(node, &graph.impl_conditions(block));
+                }
+                Syntax::Item(_) => {}
+                Syntax::Opaque if !graph.is_member(node) => {}
+                _ => graph.add_member(node),
+            }
+        }
+        graph.add_names(&|node| program.is_editable(node));
+        graph
     }
 
-    fn holder(&self, node: NodeId) -> Vertex {
-        self.owners[self.program.parent(node)] as usize
+    pub fn lives_with(&mut self, unit: Vertex, conditions: &[Vertex]) {
+        self.rules.lives_with(unit, conditions);
     }
 
-    fn unit_of(&self, symbol: SymbolId) -> Vertex {
+    pub fn word(&mut self, name: Name) -> Vertex {
+        let rules = &mut self.rules;
+        *self.words.entry(name).or_insert_with(|| rules.new_vertex())
+    }
+
+    /// A vertex to which the names in `extent` belong.
+    pub fn add_part(&mut self, extent: Extent) -> Vertex {
+        let part = self.rules.new_vertex();
+        self.parts.extend(extent.map(|token| (token, part)));
+        part
+    }
+
+    pub fn owner(&self, node: NodeId) -> Vertex {
+        self.owners[node] as Vertex
+    }
+
+    pub fn owner_of_token(&self, token: usize) -> Vertex {
+        let part = self.parts.get(&token).copied();
+        part.unwrap_or_else(|| self.owner(self.program.node_at(token)))
+    }
+
+    pub fn holder(&self, node: NodeId) -> Vertex {
+        self.owner(self.program.parent(node))
+    }
+
+    pub fn unit_of(&self, symbol: SymbolId) -> Vertex {
         match self.program.role(symbol) {
             Role::Import | Role::Glob => self.owners.len() + symbol,
-            _ => self.owners[self.program.resolution.symbols[symbol].node] as usize,
+            _ => self.owner(self.program.resolution.symbols[symbol].node),
         }
     }
 
-    fn add_item(&mut self, node: NodeId) {
-        let (program, holder) = (self.program, self.holder(node));
+    /// The rules that hold whatever is known about types.
+    pub fn add_item(&mut self, node: NodeId, is_removable: bool) {
+        let holder = self.holder(node);
         self.lives_with(holder, &[node]);
-        if !program.is_editable(node) {
+        if !is_removable {
             self.lives_with(node, &[holder]);
         }
-        let is_rooting = |meta: &crate::text::token::Extent| {
+        if self.is_root(node) {
+            self.lives_with(node, &[self.outside]);
+        }
+    }
+
+    fn is_root(&self, node: NodeId) -> bool {
+        let program = self.program;
+        let is_rooting = |meta: Extent| {
             ROOTING.contains(&program.text(meta.start))
-                || attributes::is_wrapper(&program.tree, meta)
+                || attributes::is_wrapper(&program.tree, &meta)
         };
-        let is_dropped_test = program.settings.runs("tests")
-            && !program.settings.options.keep_tests
-            && program.is_editable(node)
-            && program
-                .tree
-                .reads(program.extent(node).start, &["#", "[", "test"]);
-        if program.metas(node).any(|meta| is_rooting(&meta)) && !is_dropped_test {
-            self.lives_with(node, &[]);
+        let is_dropped_test = || {
+            program.settings.runs("tests")
+                && !program.settings.options.keep_tests
+                && program.is_editable(node)
+                && program
+                    .tree
+                    .reads(program.extent(node).start, &["#", "[", "test"])
+        };
+        if program.metas(node).any(is_rooting) && !is_dropped_test() {
+            return true;
         }
         match program.syntax(node) {
-            Syntax::Item(Item::Impl(block)) if block.trait_.is_some() => {
-                self.lives_with(node, &self.impl_conditions(block))
+            Syntax::Item(Item::Const(item)) => item.ident == "_",
+            Syntax::Item(Item::ExternCrate(_) | Item::ForeignMod(_)) | Syntax::Opaque => {
+                !self.is_member(node)
             }
-            Syntax::Item(Item::Const(item)) if item.ident == "_" => self.lives_with(node, &[]),
-            Syntax::Item(Item::ExternCrate(_) | Item::ForeignMod(_)) | Syntax::Opaque
-                if !self.is_member(node) =>
-            {
-                self.lives_with(node, &[])
-            }
+            // An expansion may hold opaque calls, each of which is a root in turn.
             Syntax::Item(Item::Macro(item)) if item.ident.is_none() => {
-                let is_understood = program.index.call(&item.mac).is_some_and(|call| {
-                    call.standard().is_none()
-                        && !matches!(call.meaning, crate::syntax::Meaning::Opaque)
-                });
-                // An expansion may hold opaque calls, each of which is a root in turn.
-                if !is_understood {
-                    self.lives_with(node, &[]);
-                }
+                program.index.call(&item.mac).is_none_or(|call| {
+                    call.standard().is_some() || matches!(call.meaning, Meaning::Opaque)
+                })
             }
-            Syntax::ImplItem(_) | Syntax::TraitItem(_) | Syntax::Opaque => self.add_member(node),
-            _ => {}
+            _ => false,
         }
-    }
-
-    fn add_symbols(&mut self) {
-        let program = self.program;
-        for &root in program
-            .pins
-            .roots
-            .iter()
-            .filter(|&&root| !program.role(root).is_local())
-        {
-            self.lives_with(self.unit_of(root), &[]);
-        }
-        let implicit = program
-            .settings
-            .options
-            .keep
-            .iter()
-            .map(|name| crate::text::token::normalize(name))
-            .chain(["write_fmt".into()]);
-        for name in implicit.chain(
-            program
-                .pins
-                .mentions
-                .hides_code
-                .then(|| self.words.keys().cloned().collect::<Vec<Name>>())
-                .into_iter()
-                .flatten(),
-        ) {
-            let word = self.word(name);
-            self.lives_with(word, &[]);
-        }
-        for symbol in 1..program.resolution.scopes.entries.len() {
-            if matches!(program.role(symbol), Role::Import | Role::Glob) {
-                self.add_import(symbol);
-            }
-            let name = &program.resolution.symbols[symbol].name;
-            if program.pins.mentions.names.contains(name) {
-                let word = self.word(name.clone());
-                self.lives_with(self.unit_of(symbol), &[word]);
-            }
-        }
-    }
-
-    /// Imports of traits are used by method calls, which do not name them.
-    fn add_import(&mut self, symbol: SymbolId) {
-        let (program, unit) = (self.program, self.unit_of(symbol));
-        let (node, entry) = (
-            program.resolution.symbols[symbol].node,
-            &program.resolution.scopes.entries[symbol],
-        );
-        self.lives_with(node, &[unit]);
-        if !program.is_editable(node) {
-            self.lives_with(unit, &[node]);
-        }
-        let Some(targets) = program.resolution.import_targets.get(&symbol) else {
-            return;
-        };
-        let is_private = entry.visible_in == program.resolution.scopes.scopes[entry.scope].module;
-        let audience = if is_private { self.holder(node) } else { 0 };
-        let has_opaque = !program.pins.mentions.extents.is_empty();
-        for &target in &targets.own {
-            let may_bring_traits = match program.role(symbol) {
-                Role::Glob => program.role(target) != Role::Enum || has_opaque,
-                _ => program.role(target) == Role::Trait,
-            };
-            if may_bring_traits {
-                self.lives_with(unit, &[audience, self.unit_of(target)]);
-            }
-        }
-        let may_be_needed = |path: &crate::resolve::ForeignPath| match program.role(symbol) {
-            Role::Glob => {
-                has_opaque
-                    || standard_library::module(path)
-                        .is_none_or(|module| module.values().any(|&is_trait| is_trait))
-            }
-            _ => standard_library::may_be_trait(path) && (path.len() > 1 || path.is_empty()),
-        };
-        // An import of a whole crate may be there to link it.
-        if targets
-            .foreign
-            .iter()
-            .any(|path| path.len() == 1 && Referent::Foreign(path.clone()).is_other_crate())
-        {
-            self.lives_with(unit, &[]);
-        }
-        if targets
-            .foreign
-            .iter()
-            .any(|path| may_be_needed(path) || program.calls_unknown_macro())
-            || (targets.own.is_empty() && targets.foreign.is_empty())
-        {
-            self.lives_with(unit, &[audience]);
-        }
-    }
-
-    fn add_uses(&mut self) {
-        let program = self.program;
-        let all = &program.resolution.scopes;
-        // The segments of a `use` belong to its leaves.
-        let mut leaves_by_token: FxHashMap<usize, Vec<Vertex>> = FxHashMap::default();
-        for (symbol, import) in all
-            .entries
-            .iter()
-            .enumerate()
-            .filter_map(|(symbol, entry)| Some((symbol, entry.import.as_ref()?)))
-        {
-            import.path.iter().for_each(|(_, token)| {
-                leaves_by_token
-                    .entry(*token)
-                    .or_default()
-                    .push(self.unit_of(symbol))
-            });
-        }
-        let occurrences = program
-            .resolution
-            .occurrences
-            .iter()
-            .map(|occurrence| (occurrence.token, occurrence.symbol));
-        let mut is_resolved = vec![false; program.table.len()];
-        for (token, symbol) in occurrences.chain(program.resolution.glob_uses.iter().copied()) {
-            // After `::`, a name that is not certain may be a member as well.
-            let is_certain = !matches!(program.resolution.referents[token], Referent::Unknown)
-                || program.tree.text_before(token) != ":";
-            is_resolved[token] =
-                is_certain && !matches!(program.role(symbol), Role::Variant | Role::Glob);
-            if program.role(symbol).is_local() || program.resolution.symbols[symbol].token == token
-            {
-                continue;
-            }
-            let owner = [self.owners[program.node_at(token)] as usize];
-            for &user in leaves_by_token
-                .get(&token)
-                .map_or(&owner[..], Vec::as_slice)
-            {
-                self.lives_with(self.unit_of(symbol), &[user]);
-            }
-        }
-        let is_opaque = program.table.marked(&program.pins.mentions.extents);
-        let is_forwarded = program.table.marked(&program.index.macros.forwarded);
-        for (at, token) in program.table.tokens().iter().enumerate() {
-            let names = match token.kind {
-                _ if is_opaque[at] => crate::scan::words::words(&program.tree, at),
-                Kind::Ident
-                    if !is_resolved[at]
-                        && !is_forwarded[at]
-                        && !self.is_member_name[at]
-                        && self.words.contains_key(&token.name()) =>
-                {
-                    vec![token.name()]
-                }
-                _ => continue,
-            };
-            for word in names
-                .iter()
-                .filter_map(|name| self.words.get(name).copied())
-                .collect::<Vec<Vertex>>()
-            {
-                self.lives_with(word, &[self.owners[program.node_at(at)] as usize]);
-            }
-        }
-    }
-
-    fn solve(mut self) -> Vec<bool> {
-        self.conditions.sort_unstable();
-        let mut is_alive = vec![false; self.first_word + self.words.len()];
-        let mut pending: Vec<u32> = vec![0];
-        while let Some(unit) = pending.pop() {
-            if std::mem::replace(&mut is_alive[unit as usize], true) {
-                continue;
-            }
-            let first = self
-                .conditions
-                .partition_point(|&(condition, _)| condition < unit);
-            for &(_, rule) in self.conditions[first..]
-                .iter()
-                .take_while(|&&(condition, _)| condition == unit)
-            {
-                let (result, missing) = &mut self.rules[rule as usize];
-                *missing -= 1;
-                pending.extend((*missing == 0).then_some(*result));
-            }
-        }
-        is_alive
     }
 }

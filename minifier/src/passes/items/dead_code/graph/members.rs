@@ -1,19 +1,25 @@
 //! The rules for impls and for their items, which go by spelling.
 
-use super::{Graph, Vertex};
+use super::Graph;
 use crate::analysis::scoping;
+use crate::passes::items::dead_code::rules::Vertex;
+use crate::resolve::pin::Reason;
 use crate::resolve::{Referent, Role, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use syn::{ImplItem, Item, TraitItem, Type};
 
 impl<'a> Graph<'_, 'a> {
-    pub(super) fn is_in_trait_or_impl(&self, node: NodeId) -> Option<(NodeId, &'a Item)> {
-        self.program
+    /// The impl or trait that `node` is an item of, perhaps through macro calls.
+    pub fn container(&self, node: NodeId) -> Option<(NodeId, &'a Item)> {
+        let program = self.program;
+        if matches!(program.syntax(node), Syntax::Item(_)) {
+            return None;
+        }
+        program
             .index
             .ancestors(node)
-            .skip(1)
-            .find_map(|outer| match self.program.syntax(outer) {
+            .find_map(|outer| match program.syntax(outer) {
                 Syntax::Item(item) => Some((outer, item)),
                 _ => None,
             })
@@ -26,7 +32,7 @@ impl<'a> Graph<'_, 'a> {
         )
     }
 
-    pub(super) fn named(&self, path: &syn::Path) -> Option<SymbolId> {
+    pub fn named(&self, path: &syn::Path) -> Option<SymbolId> {
         match self.program.resolution.referents[id(path.segments.last()?.ident.span())] {
             Referent::Own(symbol)
                 if !self
@@ -42,7 +48,7 @@ impl<'a> Graph<'_, 'a> {
     }
 
     /// The program's own type that `ty` is or refers to.
-    pub(super) fn nominal(&self, ty: &Type) -> Option<SymbolId> {
+    pub fn nominal(&self, ty: &Type) -> Option<SymbolId> {
         match ty {
             Type::Reference(syn::TypeReference { elem, .. })
             | Type::Group(syn::TypeGroup { elem, .. }) => self.nominal(elem),
@@ -57,7 +63,7 @@ impl<'a> Graph<'_, 'a> {
     }
 
     /// A trait's arguments mostly do not count: with only one impl, inference can pick them unnamed.
-    pub(super) fn impl_conditions(&self, block: &syn::ItemImpl) -> Vec<Vertex> {
+    pub fn impl_conditions(&self, block: &syn::ItemImpl) -> Vec<Vertex> {
         let mut symbols = vec![self.nominal(&block.self_ty)];
         if let Some((path, _)) = &block.trait_ {
             symbols.push(self.named(path));
@@ -85,7 +91,8 @@ impl<'a> Graph<'_, 'a> {
         let program = self.program;
         let is_open = |&symbol: &SymbolId| {
             (program.pins.has_outside_users && program.resolution.scopes.entries[symbol].is_public)
-                || program.pins.reason(symbol).is_some()
+                // A name that is only printed gives no one a way to call the trait.
+                || program.pins.reason(symbol).is_some_and(|reason| reason != Reason::TypeName)
         };
         program
             .resolution
@@ -115,8 +122,8 @@ impl<'a> Graph<'_, 'a> {
             _ => (None, false),
         };
         let token = name.map(|ident| id(ident.span()));
-        let word = token.map(|token| self.word(program.token(token).name()));
-        let Some((container, item)) = self.is_in_trait_or_impl(node) else {
+        let word = token.map(|token| self.word((self.spelling)(program, token)));
+        let Some((container, item)) = self.container(node) else {
             return;
         };
         let (mut conditions, is_open) = match item {

@@ -1,0 +1,254 @@
+//! Code that a build elsewhere may run, though the compile here shows none of it.
+
+use super::configurations::{Condition, predicate_at};
+use super::needs::{Needs, premise};
+use crate::analysis::program::Program;
+use crate::passes::items::dead_code::graph::{self, Graph};
+use crate::passes::items::dead_code::rules::{Alive, Vertex};
+use crate::resolve::Role;
+use crate::resolve::pin::Reason;
+use crate::syntax::table::is_invisible;
+use crate::syntax::{NodeId, Syntax};
+use crate::text::token::{Extent, Name, Token, normalize};
+use rustc_hash::FxHashSet;
+use syn::{Expr, ImplItem, Item, TraitItem};
+
+/// A constant that holds one of these may have another value on another machine.
+#[rustfmt::skip]
+const MACHINE_WORDS: [&str; 9] = [
+    "align_of", "c_long", "c_ulong", "consts", "env", "isize", "option_env", "size_of", "usize",
+];
+
+/// Code that is compiled only under some configurations.
+pub(super) struct Region {
+    pub node: NodeId,
+    pub condition: Condition,
+}
+
+/// The regions that bear on the code that lives.
+pub(super) fn regions(needs: &Needs<'_, '_>, alive: &Alive) -> Vec<Region> {
+    let program = needs.program;
+    let is_relevant: Vec<bool> = relevant_nodes(needs, alive);
+    let mut regions: Vec<Region> = Vec::new();
+    for node in (0..is_relevant.len()).filter(|&node| is_relevant[node]) {
+        let mut add = |own: Option<(Vec<Token>, bool)>| {
+            let outer = program.index.ancestors(node);
+            let predicates = outer.flat_map(|outer| predicates(program, outer, "cfg"));
+            let wanted = predicates.map(|predicate| (predicate, true)).chain(own);
+            regions.push(Region {
+                node,
+                condition: Condition(wanted.collect()),
+            });
+        };
+        if !predicates(program, node, "cfg").is_empty() {
+            add(None);
+        }
+        for predicate in predicates(program, node, "cfg_attr") {
+            add(Some((predicate, true)));
+        }
+        if let Syntax::Call(mac) = program.syntax(node)
+            && let Some(call) = program.index.call(mac)
+            && call.standard_name() == Some("cfg")
+        {
+            // rustc compiles no call in the branch that `cfg!` rules out.
+            for value in [true, false] {
+                add(Some((visible(program, call.input.clone()), value)));
+            }
+        }
+    }
+    regions
+}
+
+/// By node: it lives, or it holds an impl or a member that live code could reach.
+fn relevant_nodes(needs: &Needs<'_, '_>, alive: &Alive) -> Vec<bool> {
+    let program = needs.program;
+    let all_live = |vertices: &[Vertex]| vertices.iter().all(|&vertex| alive.has(vertex));
+    let nodes = 0..program.index.nodes.len();
+    let mut is_relevant: Vec<bool> = nodes
+        .clone()
+        .map(|node| alive.has(needs.graph.owner(node)))
+        .collect();
+    let impls = needs.parts.implementations.iter();
+    let impls = impls.filter(|block| all_live(&premise(block)));
+    let members = needs.parts.members.iter().filter(|member| {
+        let word: Option<&Vertex> = needs.graph.words.get(&member.name);
+        all_live(&member.premise)
+            && (alive.has(member.container) || word.is_some_and(|&word| alive.has(word)))
+    });
+    let reachable = impls
+        .map(|block| block.vertex)
+        .chain(members.map(|member| member.node));
+    for node in reachable.filter(|vertex| nodes.contains(vertex)) {
+        let outer = program.index.ancestors(node);
+        outer.for_each(|outer| is_relevant[outer] = true);
+    }
+    is_relevant
+}
+
+/// The predicates of a node's attributes of this name. Of `cfg_attr`, only a `derive` counts.
+fn predicates(program: &Program<'_>, node: NodeId, attribute: &str) -> Vec<Vec<Token>> {
+    let tree = &program.tree;
+    let predicate = |open: usize| {
+        let name: usize = (open + 1..open + 3).find(|&at| tree.text(at) == attribute)?;
+        let counts = attribute == "cfg" || tree.inside(open).any(|at| tree.text(at) == "derive");
+        Some(visible(
+            program,
+            predicate_at(tree, name).filter(|_| counts)?,
+        ))
+    };
+    program
+        .index
+        .attributes(node)
+        .filter_map(predicate)
+        .collect()
+}
+
+fn visible(program: &Program<'_>, extent: Extent) -> Vec<Token> {
+    let tokens = program.table.tokens()[extent].iter();
+    tokens
+        .filter(|token| !is_invisible(token))
+        .cloned()
+        .collect()
+}
+
+/// All that `unseen` nodes and the names of `--keep` reach, going by spelling as -O1 does.
+pub(super) fn reached_by_spelling(
+    needs: &Needs<'_, '_>,
+    alive: &Alive,
+    unseen: &[NodeId],
+) -> Vec<Vertex> {
+    let program = needs.program;
+    let keep: &[String] = &program.settings.options.keep;
+    if unseen.is_empty() && keep.is_empty() {
+        return Vec::new();
+    }
+    let graph = Graph::by_spelling(program, graph::as_written);
+    let mut starts: Vec<Vertex> = Vec::new();
+    for &node in unseen {
+        let inside = program.index.subtree(node);
+        starts.extend(inside.map(|inner| graph.owner(inner)));
+        // A macro's other definition works on the values of its callers.
+        for &symbol in program.resolution.scopes.declared_by(node) {
+            let calls = program.uses(symbol).iter();
+            let calls = calls.filter(|_| program.role(symbol) == Role::Macro);
+            starts.extend(calls.map(|call| graph.owner_of_token(call.token)));
+        }
+    }
+    for symbol in 0..program.resolution.scopes.entries.len() {
+        let is_kept = program.pins.reason(symbol) == Some(Reason::Requested);
+        starts.extend(is_kept.then(|| graph.unit_of(symbol)));
+    }
+    starts.extend(
+        keep.iter()
+            .filter_map(|name| graph.words.get(&normalize(name))),
+    );
+    // Another definition of a type may reach any method that its users name.
+    for (name, &word) in needs.graph.words.iter().filter(|_| !unseen.is_empty()) {
+        starts.extend(graph.words.get(name).filter(|_| alive.has(word)));
+    }
+    let reached: Alive = graph.rules.solve(starts);
+    let items = (1..program.index.nodes.len())
+        .filter(|&node| program.index.nodes[node].is_item() && reached.has(node));
+    let lists = needs
+        .parts
+        .lists
+        .iter()
+        .filter(|list| reached.has(list.item));
+    let entries = lists.flat_map(|list| list.entries.iter().map(|&(_, vertex)| vertex));
+    let kept_members = needs
+        .parts
+        .members
+        .iter()
+        .filter(|member| keep.iter().any(|name| normalize(name) == member.name));
+    items
+        .chain(kept_members.map(|member| member.node))
+        .flat_map(|node| needs.with_body(node))
+        .chain(entries)
+        .collect()
+}
+
+/// What `--skip` spares: everything, or the items that only `dead-code` may remove.
+pub(super) fn spared(needs: &Needs<'_, '_>) -> Vec<Vertex> {
+    let (program, settings) = (needs.program, needs.program.settings);
+    if settings.runs("prune") && settings.runs("dead-code") {
+        return Vec::new();
+    }
+    let graph = Graph::by_spelling(program, graph::as_written);
+    let alive: Alive = graph.rules.solve([graph.outside]);
+    let is_spared = |&vertex: &Vertex| !settings.runs("prune") || !alive.has(vertex);
+    let nodes = 0..program.index.nodes.len();
+    let items = nodes.filter(|&node| program.index.nodes[node].is_item());
+    let symbols = 0..program.resolution.scopes.entries.len();
+    let derives = needs.parts.derives.values().copied();
+    items
+        .filter(is_spared)
+        .flat_map(|node| needs.with_body(node))
+        .chain(
+            symbols
+                .map(|symbol| graph.unit_of(symbol))
+                .filter(is_spared),
+        )
+        .chain(derives.filter(|_| !settings.runs("prune")))
+        .collect()
+}
+
+/// The trait methods that an older Rust may call where this one finds a newer method of std's, as
+/// with `trait Ext { fn abs_diff(..) }`: live code names them, and yet they never run.
+pub(super) fn polyfills(needs: &Needs<'_, '_>, alive: &Alive) -> Vec<NodeId> {
+    let program = needs.program;
+    if program.settings.rust_version.is_none() {
+        return Vec::new();
+    }
+    let members = || needs.parts.members.iter();
+    let running: FxHashSet<&Name> = members()
+        .filter(|member| alive.has(member.node))
+        .map(|member| &member.name)
+        .collect();
+    let is_named = |name: &Name| {
+        needs
+            .graph
+            .words
+            .get(name)
+            .is_some_and(|&word| alive.has(word))
+    };
+    members()
+        .filter(|member| matches!(program.syntax(member.node), Syntax::TraitItem(_)))
+        .filter(|member| is_named(&member.name) && !running.contains(&member.name))
+        .map(|member| member.node)
+        .collect()
+}
+
+/// Whether live code may branch on a constant that differs between machines, as in
+/// `const LOCAL: bool = option_env!("LOCAL").is_some()`. rustc compiles only the branch taken.
+pub(super) fn branches_on_the_machine(needs: &Needs<'_, '_>, alive: &Alive) -> bool {
+    let program = needs.program;
+    let is_bool = |ty: &syn::Type| matches!(ty, syn::Type::Path(ty) if ty.path.is_ident("bool"));
+    let deciding = (0..program.index.nodes.len()).filter_map(|node| match program.syntax(node) {
+        _ if !alive.has(needs.graph.owner(node)) => None,
+        Syntax::Item(Item::Const(item)) => is_bool(&item.ty).then_some(node),
+        Syntax::ImplItem(ImplItem::Const(item)) => is_bool(&item.ty).then_some(node),
+        Syntax::TraitItem(TraitItem::Const(item)) => is_bool(&item.ty).then_some(node),
+        Syntax::Expr(Expr::Const(_)) => Some(node),
+        Syntax::Expr(Expr::Match(choice)) if matches!(*choice.expr, Expr::Path(_)) => {
+            program.operands(node).next()
+        }
+        _ => None,
+    });
+    let mut pending: Vec<NodeId> = deciding.collect();
+    let mut seen: FxHashSet<NodeId> = pending.iter().copied().collect();
+    while let Some(node) = pending.pop() {
+        for at in program.extent(node) {
+            let is_annotation =
+                program.tree.text_before(at) == ":" && program.tree.text_before(at - 1) != ":";
+            if program.token(at).is_any(&MACHINE_WORDS) && !is_annotation {
+                return true;
+            }
+            let constant = program
+                .own(at)
+                .filter(|&symbol| matches!(program.role(symbol), Role::Const | Role::Function));
+            let definition = constant.map(|symbol| program.resolution.symbols[symbol].node);
+            pending.extend(definition.filter(|&node| seen.insert(node)));
+        }
+    }
+    false
+}
