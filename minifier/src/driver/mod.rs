@@ -1,5 +1,7 @@
 //! The stages of one run, in order.
 
+mod blame;
+mod check;
 mod old_syntax;
 mod readable;
 mod rounds;
@@ -17,6 +19,7 @@ use crate::passes::tokens::spacing;
 use crate::passes::tokens::{comments, raw_controls};
 use crate::scan::outline::Outline;
 use crate::syntax::settings::Settings;
+use crate::syntax::vetoes::Vetoes;
 use crate::syntax::{budget, depth};
 use crate::text::source::Sources;
 use crate::text::token::{Kind, Token};
@@ -107,7 +110,7 @@ fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
     } else {
         code
     };
-    let mut text = bundle.header
+    let mut text = std::mem::take(&mut bundle.header)
         + &sources
             .licenses
             .iter()
@@ -120,6 +123,9 @@ fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
         bundle.is_verbatim && options.unit.measure(original) < options.unit.measure(&text)
     }) {
         original.clone_into(&mut text);
+    }
+    if options.check {
+        check::require_compiles(&text, &bundle, options)?;
     }
     let is_used = |name: &String| {
         tokens
@@ -158,8 +164,13 @@ fn shrink(
         is_library: bundle.is_library,
         crates: &bundle.registry_crates,
         placeholders: Mutex::default(),
+        vetoes: Vetoes::default(),
     };
     let result = match options.level {
+        Level::Typed | Level::Searched if cfg!(target_family = "wasm") => {
+            let message = "WebAssembly cannot run rustc, which -O2 and -O3 need".to_owned();
+            return Err(Error::Toolchain { message });
+        }
         Level::Typed | Level::Searched => {
             typed::shrink(&tokens, bundle, &settings, sources, ledger)?
         }

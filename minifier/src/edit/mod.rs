@@ -287,7 +287,19 @@ impl Edits {
 
     /// Takes `edit` if it saves bytes and clashes with no edit taken before.
     pub fn offer(&mut self, program: &Program<'_>, edit: Edit) -> bool {
-        self.is_free(&edit) && (edit.only_deletes() || edit.saving(program) > 0) && self.take(edit)
+        let is_ruled_out = |(extent, _): &(Extent, Code)| {
+            let first = program.source().get(extent.start);
+            first.is_some_and(|first| {
+                program
+                    .settings
+                    .vetoes
+                    .rules_out_edit(self.pass, first.origin)
+            })
+        };
+        self.is_free(&edit)
+            && (edit.only_deletes() || edit.saving(program) > 0)
+            && !edit.changes.first().is_some_and(is_ruled_out)
+            && self.take(edit)
     }
 
     pub fn offer_all(&mut self, program: &Program<'_>, edits: impl IntoIterator<Item = Edit>) {

@@ -12,6 +12,7 @@ pub(crate) mod quick;
 pub(crate) mod settings;
 pub(crate) mod stream;
 pub(crate) mod table;
+pub(crate) mod vetoes;
 
 pub(crate) use build::index;
 pub(crate) use call::{Call, Fragment, Meaning};

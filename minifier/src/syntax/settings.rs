@@ -3,6 +3,7 @@
 use crate::api::options::{Edition, Options};
 use crate::api::version::RustVersion;
 use crate::scan::versions;
+use crate::syntax::vetoes::Vetoes;
 use crate::text::source::Sources;
 use crate::text::token::Name;
 use rustc_hash::FxHashSet;
@@ -20,11 +21,13 @@ pub(crate) struct Settings<'o> {
     pub crates: &'o [String],
     /// The names that rewrites have made up so far.
     pub placeholders: Mutex<FxHashSet<Name>>,
+    pub vetoes: Vetoes,
 }
 
 impl Settings<'_> {
     pub fn runs(&self, pass: &str) -> bool {
         !self.options.skip.iter().any(|skipped| skipped == pass)
+            && !self.vetoes.rules_out_pass(pass)
     }
 
     pub fn is_at_least(&self, edition: Edition) -> bool {
