@@ -13,6 +13,7 @@ use crate::api::options::{Level, Options};
 use crate::api::report::Minified;
 use crate::bundle::{self, Bundle, Input};
 use crate::ledger::Ledger;
+use crate::passes::items::dead_code::why;
 use crate::passes::rename;
 use crate::passes::rename::Fate;
 use crate::passes::tokens::spacing;
@@ -178,7 +179,11 @@ fn shrink(
     };
     let place = |index: usize| sources.place(tokens[index].origin);
     match result {
-        Ok(shrunk) => Ok(shrunk),
+        Ok(shrunk) => {
+            blame::warn_of_vetoes(&settings, ledger);
+            ledger.report.why = why::chains(&shrunk, &settings);
+            Ok(shrunk)
+        }
         Err(error) if old_syntax::explains(&tokens, bundle.edition) => {
             ledger.warn(format!(
                 "{} is edition-2015 syntax that cannot be parsed, so only -O0 was done",
