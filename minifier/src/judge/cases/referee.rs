@@ -13,14 +13,16 @@ use crate::text::token::Token;
 
 /// Where chance plays a part, a variant passes this many runs over all cases, and a winner more.
 /// Without its `sort`, a program still prints a `HashMap` of three in the right order at times.
-const RUNS_TO_SCREEN: usize = 48;
+const RUNS_TO_SCREEN: usize = 24;
 const RUNS_TO_CONFIRM: usize = 256;
+
+/// This keeps rustc's memory in bounds for a large program.
+const TOKENS_A_BATCH: usize = 60_000;
 
 /// A way to build in which the original passes.
 struct Standard<'r> {
     profile: Profile,
     answers: Vec<Answer<'r>>,
-    depends_on_chance: bool,
 }
 
 impl Standard<'_> {
@@ -109,11 +111,7 @@ impl<'r> Referee<'r> {
                 }
             }
         }
-        Ok(Ok(Standard {
-            profile,
-            answers,
-            depends_on_chance: executable.abilities.depends_on_chance,
-        }))
+        Ok(Ok(Standard { profile, answers }))
     }
 
     fn forbidden_effect<'e>(&self, executable: &'e Executable) -> Option<&'e str> {
@@ -159,7 +157,9 @@ impl<'r> Referee<'r> {
     fn screen_batch(&self, variants: &[&[Token]]) -> Result<Vec<bool>, Error> {
         let standard: &Standard<'_> = &self.standards[0];
         let mut verdicts: Vec<bool> = vec![false; variants.len()];
-        let mut groups: Vec<Vec<usize>> = vec![(0..variants.len()).collect()];
+        let all: Vec<usize> = (0..variants.len()).collect();
+        let at_once: usize = (TOKENS_A_BATCH / variants[0].len().max(1)).max(1);
+        let mut groups: Vec<Vec<usize>> = all.chunks(at_once).map(<[usize]>::to_vec).collect();
         while let Some(group) = groups.pop() {
             if group.is_empty() {
                 continue;
@@ -212,10 +212,10 @@ fn passes(
     standard: &Standard<'_>,
     runs: usize,
 ) -> Result<bool, Error> {
-    let rounds: usize = match (standard.depends_on_chance, standard.is_quick()) {
+    let rounds: usize = match (executable.abilities.depends_on_chance, standard.is_quick()) {
         (false, _) => 1,
-        (true, false) => runs / 16,
-        (true, true) => (runs / standard.answers.len()).max(runs / 16),
+        (true, false) => runs / 12,
+        (true, true) => (runs / standard.answers.len()).max(runs / 12),
     };
     for answer in (0..rounds).flat_map(|_| &standard.answers) {
         if !answer.is_given_by(executable, variant)? {

@@ -128,6 +128,10 @@ fn pattern_parts(steps: &mut Steps<'_, '_>, node: NodeId, pattern: &Pat) {
                 .take(1)
                 .for_each(|inner| steps.delete(kind, Fair, inner.end..extent.end));
         }
+        Pat::Paren(_) => {
+            let edit = Edit::deleting(extent.start..extent.start + 1).delete_token(extent.end - 1);
+            steps.add("drop parentheses", Fair, edit);
+        }
         Pat::Or(_) => {
             parts.for_each(|part| {
                 steps.delete("drop a branch", Fair, with_separator(program, part, "|"))
