@@ -9,6 +9,7 @@ use crate::edit::paths::{self, Reference};
 use crate::edit::{Code, Edit, Edits};
 use crate::resolve::pin::Reason;
 use crate::resolve::{ForeignPath, Role, SymbolId};
+use crate::scan::standard_library;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::token::{Extent, Name};
 use std::collections::{BTreeMap, BTreeSet};
@@ -173,6 +174,9 @@ fn candidate(
         .map(|&leaf| &program.resolution.symbols[leaf].name)
         .chain(taken.qualifiers.iter().map(|(_, name)| name))
         .collect();
+    if dropped.is_empty() && is_alias_shorter(program, module, taken, &wanted) {
+        return None;
+    }
     Some(Candidate {
         module: module.clone(),
         edit: edit.bonus(-saved_without_glob(program, imports, &dropped)),
@@ -212,6 +216,22 @@ fn saved_by_merging(
         .filter_map(|leaf| program.resolution.scopes.entries[leaf].import.as_ref());
     let best = staying.map(|import| shared(&import.path) + 2).max();
     best.unwrap_or(0) as isize
+}
+
+/// For one name that is often used, `use std::thread::spawn as A` beats `use std::thread::*`.
+fn is_alias_shorter(
+    program: &Program<'_>,
+    module: &ForeignPath,
+    taken: &Taken,
+    wanted: &BTreeSet<&Name>,
+) -> bool {
+    let Some(&name) = wanted.first().filter(|_| wanted.len() == 1) else {
+        return false;
+    };
+    let full: Vec<Name> = module.iter().chain([name]).cloned().collect();
+    program.settings.runs("aliases")
+        && !standard_library::may_be_trait(&full)
+        && taken.qualifiers.len() * (name.len() - 1) > name.len() + " as A".len() - "*".len()
 }
 
 /// What `imports` would save on these leaves, which a glob must beat: for `use std::env;` and one
