@@ -60,15 +60,6 @@ pub(crate) fn may_define(program: &Program<'_>, scope: ScopeId, name: &Name) -> 
         || program.resolution.maybe_defined.contains(name)
 }
 
-pub(crate) fn is_wrapped(program: &Program<'_>, node: NodeId) -> bool {
-    program.index.ancestors(node).any(|outer| {
-        program.index.nodes[outer].is_item()
-            && program
-                .metas(outer)
-                .any(|meta| crate::scan::attributes::is_wrapper(&program.tree, &meta))
-    })
-}
-
 /// A path in ordinary code whose first segment is foreign.
 pub(crate) struct Reference {
     /// The module that it stands in.

@@ -19,6 +19,8 @@ pub(crate) const ITERATOR_COPIED: u32 = 36;
 pub(crate) const VARIANTS_THROUGH_ALIASES: u32 = 37;
 /// `use format_args as f`.
 pub(crate) const STD_MACRO_IMPORTS: u32 = 38;
+/// `result.map_or(..)`.
+pub(crate) const RESULT_MAP_OR: u32 = 41;
 /// `matches!`, and `[first, ..]` as a pattern.
 pub(crate) const MATCHES_AND_SUBSLICES: u32 = 42;
 /// `u32::MAX`, with no `std::` before it.
@@ -53,6 +55,8 @@ pub(crate) const PRINT_ENDS_TEMPORARIES: u32 = 63;
 pub(crate) const LET_ELSE: u32 = 65;
 /// `'a: { break 'a 1 }`.
 pub(crate) const LABELLED_BLOCKS: u32 = 65;
+/// `std::io::read_to_string(..)`.
+pub(crate) const READ_TO_STRING: u32 = 65;
 /// `..=5` as a pattern.
 pub(crate) const RANGE_TO_PATTERNS: u32 = 66;
 /// A private type or trait in the signature of a `pub` item. It was error E0445 or E0446.

@@ -62,7 +62,7 @@ fn can_be_replaced(
     // `A::addr_of!(x)` would no longer be known for std's macro.
     let is_part_of_macro_path = reference.is_macro && program.text(extent.end) != "!";
     // `#[fastout]` defines a `println!` of its own, which `A!` would go past.
-    let may_be_redefined = reference.is_macro && paths::is_wrapped(program, reference.node);
+    let may_be_redefined = reference.is_macro && program.is_wrapped(reference.node);
     is_long
         && is_stable
         && !is_part_of_macro_path
