@@ -18,6 +18,7 @@ pub(crate) mod precedence;
 pub(crate) mod program;
 pub(crate) mod qualities;
 pub(crate) mod refusal;
+pub(crate) mod reported;
 pub(crate) mod scoping;
 pub(crate) mod statements;
 pub(crate) mod temporaries;

@@ -42,7 +42,7 @@ pub(crate) fn of_operator(operator: &BinOp) -> Precedence {
     }
 }
 
-fn of_expression(expr: &Expr) -> Precedence {
+pub(crate) fn of_expression(expr: &Expr) -> Precedence {
     match expr {
         Expr::Closure(_)
         | Expr::Return(_)

@@ -10,6 +10,8 @@ use crate::judge::oracle::{self, Oracle};
 use crate::judge::search::Judge;
 use crate::judge::{cases, golf, prune};
 use crate::ledger::Ledger;
+use crate::passes::tokens::raw_controls;
+use crate::text::emit;
 use crate::syntax::settings::FULLY_JUDGED;
 use crate::syntax::settings::Settings;
 use crate::text::source::Sources;
@@ -61,7 +63,7 @@ fn proven(
     let before_judging = run.ledger.clone();
     if let Some(baseline) = baseline {
         let pruned = prune::run(prepared.clone(), oracle, settings, run.ledger)?;
-        let golfed = golf::run(pruned, oracle, settings, run.ledger)?;
+        let golfed = run.golfed(pruned)?;
         let baseline = match golfed
             .iter()
             .map(|token| &token.text)
@@ -102,7 +104,31 @@ struct Run<'r> {
     ledger: &'r mut Ledger,
 }
 
+/// The size that `tokens` will have when -O1 is done with them.
+fn final_size(tokens: &[Token], settings: &Settings<'_>, ledger: &Ledger) -> usize {
+    let Ok(mut finished) = crate::driver::finish(tokens.to_vec(), settings, &mut ledger.clone())
+    else {
+        return usize::MAX;
+    };
+    if settings.options.raw_controls {
+        raw_controls::unescape(&mut finished);
+    }
+    settings.options.unit.measure(&emit::emit(&finished))
+}
+
 impl Run<'_> {
+    fn golfed(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>, Error> {
+        let (settings, before) = (self.settings, self.ledger.clone());
+        let driver = golf::Driver {
+            tidy: &|tokens, ledger| {
+                let source = |program: &program::Program<'_>| program.source().to_vec();
+                rounds::rewrite(tokens, settings, Goal::Prepare, ledger, source).ok()
+            },
+            measure: &|tokens| final_size(tokens, settings, &before),
+        };
+        golf::run(tokens, self.oracle, settings, &driver, self.ledger)
+    }
+
     /// The rest of -O1, if its result compiles.
     fn finish(&mut self, tokens: Vec<Token>) -> Result<Option<Vec<Token>>, Error> {
         self.settings.announce("checking the result");
@@ -161,16 +187,22 @@ impl Run<'_> {
         let Some(mut distinct) = self.rewritten(distinct, Goal::Prepare) else {
             return Ok(Err(Vec::new()));
         };
+        let has_shrunk = distinct.len() < tokens.len();
+        if has_shrunk && distinct.len() <= FULLY_JUDGED {
+            distinct = self.golfed(distinct)?;
+        }
         if distinct.len() <= FULLY_JUDGED
             && let Some(baseline) = self.oracle.baseline(&distinct)?
         {
             let mut judge = Judge::new(self.oracle, self.settings, baseline);
-            distinct = if distinct.len() < tokens.len() {
+            distinct = if has_shrunk {
                 judge.run(distinct, self.ledger)?
             } else {
                 distinct
             };
-            distinct = judge.finishing_touches(distinct, self.ledger)?;
+            let before = self.ledger.clone();
+ let measure = |tokens: &[Token]| final_size(tokens, self.settings, &before);
+            distinct = judge.finishing_touches(distinct, &measure, self.ledger)?;
         }
         let Some(distinct) = self.rewritten(distinct, Goal::Finish) else {
             return Ok(Err(Vec::new()));

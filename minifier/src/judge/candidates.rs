@@ -2,6 +2,7 @@
 
 mod annotations;
 mod derives;
+mod imports;
 
 pub(super) use annotations::annotations;
 pub(super) use derives::derives;
@@ -12,7 +13,6 @@ use crate::analysis::statements::{self, Let};
 use crate::analysis::temporaries::{self, Temporaries};
 use crate::analysis::unit;
 use crate::edit::Edit;
-use crate::edit::imports;
 use crate::judge::oracle::{self, Answer};
 
 use crate::resolve::Role;
@@ -104,6 +104,24 @@ fn judged_nodes<'p>(program: &'p Program<'_>) -> impl Iterator<Item = (NodeId, S
     program.editable().filter(move |(node, _)| !is_off[*node])
 }
 
+/// For each node, whether its types are the same under every `cfg`. One item under a `cfg`, such as
+/// a `type Word`, can bear on any body.
+pub(super) fn typed_alike_everywhere(program: &Program<'_>) -> Vec<bool> {
+    let nodes = &program.index.nodes;
+    let mut is_alike = vec![false; nodes.len()];
+    let may_vary = |node: NodeId| {
+        let is_code = matches!(
+            program.syntax(node),
+            Syntax::Stmt(_) | Syntax::Expr(_) | Syntax::Arm(_)
+        );
+        !is_code && !oracle::is_enabled(program, node)
+    };
+    if !(0..nodes.len()).any(may_vary) {
+        judged_nodes(program).for_each(|(node, _)| is_alike[node] = true);
+    }
+    is_alike
+}
+
 fn in_body(
     program: &Program<'_>,
     pass: &'static str,
@@ -163,61 +181,7 @@ pub(super) fn linted(program: &Program<'_>, baseline: &Answer) -> Vec<Candidate>
         })?
     };
     let mut candidates: Vec<Candidate> = spans("unused_mut").filter_map(needless_mut).collect();
-    let is_all_compiled = is_all_compiled(program);
-    let unused: Vec<&Extent> = spans("unused_imports").collect();
-    for (node, _) in program
-        .editable()
-        .filter(|(_, syntax)| matches!(syntax, Syntax::Item(Item::Use(_))) && is_all_compiled)
-    {
-        let is_unused = |leaf: usize| {
-            let entry = &program.resolution.scopes.entries[leaf];
-            // A crate that nothing names is not linked, and then nor is an allocator that it brings.
-            let is_named_elsewhere = |root: &Name| {
-                program
-                    .source()
-                    .iter()
-                    .filter(|token| token.text == *root)
-                    .count()
-                    > 1
-            };
-            let is_only_link = |root: &Name| {
-                program.settings.crates.iter().any(|known| known == root)
-                    && !is_named_elsewhere(root)
-            };
-            let is_for_linking = entry
-                .import
-                .as_ref()
-                .and_then(|import| import.path.first())
-                .is_some_and(|(root, _)| is_only_link(root));
-            let is_requested =
-                program.pins.reason(leaf) == Some(crate::resolve::pin::Reason::Requested);
-            !is_for_linking
-                && !is_requested
-                && entry.import.as_ref().is_some_and(|import| {
-                    unused.iter().any(|span| span.contains(&import.leaf.start))
-                })
-        };
-        if program
-            .resolution
-            .scopes
-            .declared_by(node)
-            .iter()
-            .any(|&leaf| is_unused(leaf))
-        {
-            let edits = imports::retaining(program, node, |leaf| !is_unused(leaf))
-                .into_iter()
-                .collect();
-            candidates.push(Candidate {
-                pass: "unused-imports",
-                edits,
-                owner: None,
-                body: 0..0,
-                extent: program.extent(node),
-                words: Vec::new(),
-                is_doubtful: false,
-            });
-        }
-    }
+    candidates.extend(imports::unused(program, spans("unused_imports").collect()));
     candidates
 }
 

@@ -84,9 +84,11 @@ impl<'j> Judge<'j> {
     pub fn finishing_touches(
         &mut self,
         mut tokens: Vec<Token>,
+        measure: &dyn Fn(&[Token]) -> usize,
         ledger: &mut Ledger,
     ) -> Result<Vec<Token>, Error> {
         let mut tried: Vec<ForeignPath> = Vec::new();
+        let mut size: Option<usize> = None;
         for _ in (0..GLOBS_TRIED).filter(|_| self.settings.runs("globs")) {
             let globbed = program::analyse(&tokens, self.settings, |program| {
                 let candidates = passes::glob_candidates(program)
@@ -101,12 +103,17 @@ impl<'j> Judge<'j> {
                 break;
             };
             let globbed = edits.apply(&tokens);
+            tried.push(module);
+            // A glob can cost more than the path that -O1 would write out in the import's place.
+            let new_size = measure(&globbed);
+            if new_size >= *size.get_or_insert_with(|| measure(&tokens)) {
+                continue;
+            }
             let answer = self.oracle.trial(&globbed, true, &[])?;
             if answer.compiles && answer.bodies.match_but_for_imports(&self.baseline.bodies) {
-                tokens = globbed;
+                (tokens, size) = (globbed, Some(new_size));
                 ledger.record("globs", &tokens);
             }
-            tried.push(module);
         }
         let candidates = self.gather(&tokens, candidates::unit_semicolons);
         self.decide(&tokens, candidates, false, ledger)

@@ -5,6 +5,8 @@ use crate::analysis::program::Program;
 use crate::analysis::statements::Let;
 use crate::analysis::values;
 use crate::edit::{Code, Edit};
+use crate::resolve::Role;
+use crate::scan::versions;
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::number::Number;
@@ -111,8 +113,14 @@ fn annotation(program: &Program<'_>, typed: NodeId) -> Option<(Vec<Edit>, bool)>
 
 /// A generic type with `_` for each of its arguments.
 fn with_holes(program: &Program<'_>, ty: NodeId) -> Option<Edit> {
+    // The `N` of `Buffer<N>` is parsed as a type.
+    let can_be_inferred = |argument: NodeId| {
+        let symbol = program.own(program.extent(argument).end - 1);
+        program.settings.has_rust(versions::INFERRED_CONSTANTS)
+            || !symbol.is_some_and(|it| matches!(program.role(it), Role::Const | Role::ConstParameter))
+    };
     let arguments = program.index.children(ty).filter(|&argument| {
-        matches!(program.syntax(argument), Syntax::Type(_))
+        matches!(program.syntax(argument), Syntax::Type(_)) && can_be_inferred(argument)
             && program.text(program.extent(argument).start) != "_"
     });
     let holes = arguments.map(|argument| Edit::replacing(program.extent(argument), Code::new("_")));

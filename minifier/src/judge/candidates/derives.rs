@@ -3,7 +3,7 @@
 use super::{Candidate, is_all_compiled};
 use crate::analysis::program::Program;
 use crate::edit::Edit;
-use crate::scan::attributes;
+use crate::scan::{attributes, versions};
 use crate::syntax::{NodeId, Syntax};
 use crate::text::token::Extent;
 use syn::Item;
@@ -58,6 +58,8 @@ fn derives_of(program: &Program<'_>, node: NodeId) -> Option<Vec<Candidate>> {
             // std takes short cuts for `Copy` and `Eq` types, past a `clone` or `eq` written by hand.
             "Copy" if program.defines_method("clone") => return None,
             "Eq" if program.defines_method("eq") => return None,
+            // An older rustc wants `Eq` of a constant that is used as a pattern.
+            "Eq" if !program.settings.has_rust(versions::CONSTANT_PATTERNS_WITHOUT_EQ) => return None,
             // Without `Copy` the derived `clone` has another body.
             "Copy" => removal(name)?.and(removal("Clone")?),
             _ => removal(name)?,
