@@ -73,13 +73,17 @@ fn program(batch: &Batch, body: fn(&Case) -> &str) -> Program {
 }
 
 fn check(batch: Batch) -> Outcome {
-    let (before, after) = (program(&batch, |case| &case.before), program(&batch, |case| &case.after));
+    let (before, after) = (
+        program(&batch, |case| &case.before),
+        program(&batch, |case| &case.after),
+    );
     let mut options = before.options(Level::Typed);
     let others = halfkilo::passes().filter(|(pass, _)| *pass != batch.pass);
     options.skip = others.map(|(pass, _)| pass.to_owned()).collect();
     let found = before.minify(&options)?;
     let expected = after.minify(&after.options(Level::Whitespace))?;
-    let [found_cases, expected_cases] = [&found, &expected].map(|it| it.source.split("fn case_").skip(1));
+    let [found_cases, expected_cases] =
+        [&found, &expected].map(|it| it.source.split("fn case_").skip(1));
     let pairs = found_cases.zip(expected_cases).take(batch.cases.len());
     let wrong = pairs.filter(|(found, expected)| found != expected);
     let wrong: String = wrong
@@ -96,7 +100,11 @@ fn each_case_becomes_or_stays_and_prints_the_same() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("idioms");
     let wanted = std::env::var("PASS").ok();
     let mut all = Vec::new();
-    for file in fs::read_dir(folder).unwrap().flatten().map(|file| file.path()) {
+    for file in fs::read_dir(folder)
+        .unwrap()
+        .flatten()
+        .map(|file| file.path())
+    {
         let pass = file.file_stem().unwrap().to_str().unwrap();
         if wanted.as_ref().is_none_or(|wanted| wanted == pass) {
             all.extend(batches(pass, &fs::read_to_string(&file).unwrap()));

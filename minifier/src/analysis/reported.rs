@@ -88,7 +88,10 @@ impl Reported {
 impl Step {
     /// Whether it names a function of std, which may be the method of a trait.
     pub fn is_standard(&self) -> bool {
-        let root = self.function.as_deref().and_then(|path| path.split(':').next());
+        let root = self
+            .function
+            .as_deref()
+            .and_then(|path| path.split(':').next());
         root.is_some_and(|root| standard_library::CRATES.contains(&root))
     }
 }
@@ -141,14 +144,20 @@ impl<'t> Ty<'t> {
 
     /// Whether an integer type holds `value` on every target that has std.
     pub fn holds(self, value: u128) -> bool {
-        let bits: u32 = self.0.get(1..).and_then(|bits| bits.parse().ok()).unwrap_or(32);
+        let bits: u32 = self
+            .0
+            .get(1..)
+            .and_then(|bits| bits.parse().ok())
+            .unwrap_or(32);
         self.is_integer() && value <= u128::MAX >> (128 - bits + u32::from(!self.is_unsigned()))
     }
 
     /// What a `&` refers to.
     pub fn shared(self) -> Self {
         let inner = self.0.strip_prefix('&');
-        Ty(inner.filter(|inner| !inner.starts_with("mut ")).unwrap_or(""))
+        Ty(inner
+            .filter(|inner| !inner.starts_with("mut "))
+            .unwrap_or(""))
     }
 
     /// What a `&mut` refers to.
@@ -175,9 +184,15 @@ impl<'t> Ty<'t> {
 
     /// One of std's ranges, adapters, or iterators over a slice or text.
     pub fn is_iterator(self) -> bool {
-        ["std::iter::", "std::slice::", "std::str::", "std::ops::Range", "std::vec::IntoIter"]
-            .iter()
-            .any(|start| self.0.starts_with(start))
+        [
+            "std::iter::",
+            "std::slice::",
+            "std::str::",
+            "std::ops::Range",
+            "std::vec::IntoIter",
+        ]
+        .iter()
+        .any(|start| self.0.starts_with(start))
     }
 
     /// Each path and word in it.

@@ -11,9 +11,9 @@ use crate::judge::search::Judge;
 use crate::judge::{cases, golf, prune};
 use crate::ledger::Ledger;
 use crate::passes::tokens::raw_controls;
-use crate::text::emit;
 use crate::syntax::settings::FULLY_JUDGED;
 use crate::syntax::settings::Settings;
+use crate::text::emit;
 use crate::text::source::Sources;
 use crate::text::token::Token;
 
@@ -201,7 +201,7 @@ impl Run<'_> {
                 distinct
             };
             let before = self.ledger.clone();
- let measure = |tokens: &[Token]| final_size(tokens, self.settings, &before);
+            let measure = |tokens: &[Token]| final_size(tokens, self.settings, &before);
             distinct = judge.finishing_touches(distinct, &measure, self.ledger)?;
         }
         let Some(distinct) = self.rewritten(distinct, Goal::Finish) else {

@@ -117,10 +117,12 @@ fn with_holes(program: &Program<'_>, ty: NodeId) -> Option<Edit> {
     let can_be_inferred = |argument: NodeId| {
         let symbol = program.own(program.extent(argument).end - 1);
         program.settings.has_rust(versions::INFERRED_CONSTANTS)
-            || !symbol.is_some_and(|it| matches!(program.role(it), Role::Const | Role::ConstParameter))
+            || !symbol
+                .is_some_and(|it| matches!(program.role(it), Role::Const | Role::ConstParameter))
     };
     let arguments = program.index.children(ty).filter(|&argument| {
-        matches!(program.syntax(argument), Syntax::Type(_)) && can_be_inferred(argument)
+        matches!(program.syntax(argument), Syntax::Type(_))
+            && can_be_inferred(argument)
             && program.text(program.extent(argument).start) != "_"
     });
     let holes = arguments.map(|argument| Edit::replacing(program.extent(argument), Code::new("_")));

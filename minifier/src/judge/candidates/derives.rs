@@ -59,7 +59,12 @@ fn derives_of(program: &Program<'_>, node: NodeId) -> Option<Vec<Candidate>> {
             "Copy" if program.defines_method("clone") => return None,
             "Eq" if program.defines_method("eq") => return None,
             // An older rustc wants `Eq` of a constant that is used as a pattern.
-            "Eq" if !program.settings.has_rust(versions::CONSTANT_PATTERNS_WITHOUT_EQ) => return None,
+            "Eq" if !program
+                .settings
+                .has_rust(versions::CONSTANT_PATTERNS_WITHOUT_EQ) =>
+            {
+                return None;
+            }
             // Without `Copy` the derived `clone` has another body.
             "Copy" => removal(name)?.and(removal("Clone")?),
             _ => removal(name)?,

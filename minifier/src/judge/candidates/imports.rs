@@ -35,7 +35,8 @@ pub(super) fn unused(program: &Program<'_>, reported: Vec<&Extent>) -> Vec<Candi
         let is_private = matches!(item.vis, Visibility::Inherited);
         let is_spare = |leaf: SymbolId| {
             program.pins.reason(leaf) != Some(Reason::Requested)
-                && (is_unused(program, leaf, &reported) || (is_private && is_in_prelude(program, leaf)))
+                && (is_unused(program, leaf, &reported)
+                    || (is_private && is_in_prelude(program, leaf)))
         };
         let mut leaves = program.resolution.scopes.declared_by(node).iter();
         leaves.any(|&leaf| is_spare(leaf)).then(|| Candidate {
@@ -67,7 +68,9 @@ fn is_unused(program: &Program<'_>, leaf: SymbolId, reported: &[&Extent]) -> boo
         || root.is_some_and(|root| standard_library::CRATES.contains(&root.as_str()));
     is_unused_before
         && !root.is_some_and(is_only_link)
-        && reported.iter().any(|span| span.contains(&import.leaf.start))
+        && reported
+            .iter()
+            .any(|span| span.contains(&import.leaf.start))
 }
 
 fn is_in_prelude(program: &Program<'_>, leaf: SymbolId) -> bool {

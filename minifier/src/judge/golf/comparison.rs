@@ -4,8 +4,9 @@
 //! `i32`. So every variable, literal and call is found again, and must have its old type and target.
 
 use crate::analysis::reported::{self, Reported, Step};
+use crate::edit::Edits;
 use crate::passes::golf::Proposal;
-use crate::text::token::{Extent, Token, Tree};
+use crate::text::token::{Extent, Kind, Token, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The steps whose type follows from their parts. A block may be `!` before an edit and `()` after.
@@ -42,30 +43,48 @@ impl Typed {
 
     /// The type that the expression at `extent` hands to its place.
     fn final_type(&self, tree: &Tree<'_>, extent: Extent) -> Option<&str> {
-        let steps = self.reported.steps.get(&(reported::bare(tree, extent), 0))?;
+        let steps = self
+            .reported
+            .steps
+            .get(&(reported::bare(tree, extent), 0))?;
         let scope = steps.iter().find(|step| step.kind == "Scope")?;
         Some(&scope.ty)
     }
 }
 
 fn meaning(steps: &[Step]) -> Meaning<'_> {
-    let function = steps[0].function.as_deref().map(|path| (path, &*steps[0].ty));
+    let function = steps[0]
+        .function
+        .as_deref()
+        .map(|path| (path, &*steps[0].ty));
     let value = steps.iter().find(|step| step.function.is_none());
     (function, value.map(|step| &*step.ty))
 }
 
-/// The first token of `before` whose meaning `batch` has changed. `old_indices` leads there from
-/// the tokens of `after`.
+/// For each token that `edits` leave, whether they wrote it. Such a token borrows a neighbour's origin.
+fn written(edits: &Edits, length: usize) -> Vec<bool> {
+    const NOWHERE: u32 = u32::MAX - 1;
+    let blanks = vec![Token::new(Kind::Ident, "", NOWHERE); length];
+    let is_written = |token: Token| token.origin == NOWHERE && !token.text.is_empty();
+    edits.apply(&blanks).into_iter().map(is_written).collect()
+}
+
+/// The first token of `before` whose meaning is not the same `after` the `edits` of `batch`.
 pub(super) fn first_change(
     before: &Typed,
     after: &Typed,
     batch: &[&Proposal],
-    old_indices: &[usize],
+    edits: &Edits,
 ) -> Option<usize> {
+    let old_indices = edits.old_indices(before.tokens.len());
+    let is_written = written(edits, before.tokens.len());
     let (old_tree, new_tree) = (Tree::new(&before.tokens), Tree::new(&after.tokens));
     let mut known: FxHashMap<Identity<'_>, Vec<Meaning<'_>>> = FxHashMap::default();
     for (extent, steps) in before.leaves() {
-        known.entry(before.identity(extent)).or_default().push(meaning(steps));
+        known
+            .entry(before.identity(extent))
+            .or_default()
+            .push(meaning(steps));
     }
     let retyped: FxHashSet<Identity<'_>> = batch
         .iter()
@@ -74,7 +93,11 @@ pub(super) fn first_change(
         .collect();
     let changed = after.leaves().filter(|(extent, steps)| {
         let identity = after.identity(extent);
-        match known.get(&identity).filter(|_| !retyped.contains(&identity)) {
+        let is_old = !is_written[extent.start] && !is_written[extent.end - 1];
+        match known
+            .get(&identity)
+            .filter(|_| is_old && !retyped.contains(&identity))
+        {
             Some(meanings) => !meanings.contains(&meaning(steps)),
             // A method that an edit wrote must be std's, and not the program's of that name.
             None => steps[0].function.is_some() && !steps[0].is_standard(),
@@ -84,9 +107,14 @@ pub(super) fn first_change(
         let old = proposal.extent.clone();
         let new = old_indices.partition_point(|&index| index < old.start)
             ..old_indices.partition_point(|&index| index < old.end);
-        let types = before.final_type(&old_tree, old).zip(after.final_type(&new_tree, new));
+        let types = before
+            .final_type(&old_tree, old)
+            .zip(after.final_type(&new_tree, new));
         proposal.keeps_type && types.is_some_and(|(old, new)| old != new)
     });
     let changed = changed.map(|(extent, _)| old_indices[extent.start]);
-    mistyped.map(|proposal| proposal.extent.start).chain(changed).min()
+    mistyped
+        .map(|proposal| proposal.extent.start)
+        .chain(changed)
+        .min()
 }

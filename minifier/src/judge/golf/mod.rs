@@ -167,7 +167,9 @@ impl Search<'_> {
             if measure(&edits.apply(tokens)) < *self.size.get_or_insert_with(|| measure(tokens)) {
                 return group;
             }
-            group.iter().for_each(|proposal| self.raise_doubt(proposal, REFUSED));
+            group
+                .iter()
+                .for_each(|proposal| self.raise_doubt(proposal, REFUSED));
         }
         Vec::new()
     }
@@ -200,7 +202,6 @@ impl Search<'_> {
             || typed(oracle, settings, tokens.clone()),
         );
         let (answer, after) = (answer?, after?);
-        if std::env::var("GOLF").is_ok() { eprintln!("DBG {:?}\n {}\n {:?} {:?}", batch.iter().map(|p| (p.pass,p.rule)).collect::<Vec<_>>(), crate::text::emit::emit(&tokens), answer.errors().map(|e| &e.diagnostic.message).collect::<Vec<_>>(), comparison::first_change(&self.current, &after, batch, &old_indices).map(|p| crate::text::emit::emit(&self.current.tokens[p..(p+6).min(self.current.tokens.len())]))); }
         if !answer.compiles || after.reported.steps.is_empty() {
             let spans = answer.errors().filter_map(|error| error.extents.first());
             let places: Vec<usize> = spans
@@ -209,7 +210,7 @@ impl Search<'_> {
             self.blame(batch, &places);
             return Ok(false);
         }
-        if let Some(place) = comparison::first_change(&self.current, &after, batch, &old_indices) {
+        if let Some(place) = comparison::first_change(&self.current, &after, batch, &edits) {
             self.blame(batch, &[place]);
             return Ok(false);
         }

@@ -19,7 +19,8 @@ pub(super) fn ask(oracle: &Oracle, tokens: &[Token], tests: bool) -> Result<Repo
         .env("RUSTC_BOOTSTRAP", CRATE_NAME)
         .arg("-Zunpretty=thir-flat")
         .args(tests.then_some("--test"));
-    let output = process::output(command).map_err(|error| toolchain::cannot_run("rustc", &error))?;
+    let output =
+        process::output(command).map_err(|error| toolchain::cannot_run("rustc", &error))?;
     if !output.status.success() {
         return Ok(Reported::default());
     }
@@ -51,7 +52,11 @@ fn read(text: &str, places: &Places<'_>) -> Reported {
         } else if let Some(span) = field.strip_prefix("span: ") {
             let ty = pending.take().filter(|(own, _)| *own == depth);
             if let Some(((_, ty), key)) = ty.zip(places.key(span)) {
-                let kind = if depth == EXPRESSION_FIELDS { kind } else { "Pattern" };
+                let kind = if depth == EXPRESSION_FIELDS {
+                    kind
+                } else {
+                    "Pattern"
+                };
                 reported.steps.entry(key).or_default().push(step(kind, &ty));
             }
         } else if let Some(name) = field.strip_prefix("kind: ")
@@ -83,14 +88,21 @@ fn step(kind: &str, ty: &str) -> Step {
 /// numbers of definitions, and all about a closure.
 fn plain(ty: &str) -> String {
     let mut text = ty.trim_end_matches(',').to_owned();
-    for (marker, stand_in) in [("Closure(", "fn"), ("FnDef(", "fn"), ("Coroutine(", "future")] {
+    for (marker, stand_in) in [
+        ("Closure(", "fn"),
+        ("FnDef(", "fn"),
+        ("Coroutine(", "future"),
+    ] {
         while let Some(start) = text.find(marker) {
             let mut depth = 0;
             let length = text[start..].find(|letter: char| {
                 depth += i32::from(letter == '(') - i32::from(letter == ')');
                 letter == ')' && depth == 0
             });
-            text.replace_range(start..length.map_or(text.len(), |length| start + length + 1), stand_in);
+            text.replace_range(
+                start..length.map_or(text.len(), |length| start + length + 1),
+                stand_in,
+            );
         }
     }
     while let Some((start, length)) = text
@@ -99,7 +111,13 @@ fn plain(ty: &str) -> String {
     {
         text.replace_range(start..start + length, "(");
     }
-    for noise in ["<'{erased}>", "'{erased}, ", "'{erased} ", "'{erased},", ", std::alloc::Global"] {
+    for noise in [
+        "<'{erased}>",
+        "'{erased}, ",
+        "'{erased} ",
+        "'{erased},",
+        ", std::alloc::Global",
+    ] {
         if text.contains(noise) {
             text = text.replace(noise, "");
         }
@@ -121,7 +139,10 @@ impl<'p> Places<'p> {
         let tree = Tree::new(tokens);
         let mut columns: Vec<Vec<usize>> = vec![Vec::new()];
         for (offset, character) in source.char_indices().chain([(source.len(), '\n')]) {
-            columns.last_mut().into_iter().for_each(|line| line.push(offset));
+            columns
+                .last_mut()
+                .into_iter()
+                .for_each(|line| line.push(offset));
             columns.extend((character == '\n').then(Vec::new));
         }
         let mut is_in_macro = vec![false; tokens.len()];
@@ -144,7 +165,10 @@ impl<'p> Places<'p> {
             .filter_map(|digits| digits.parse::<usize>().ok());
         let mut token = || {
             let (line, column) = (numbers.next()?, numbers.next()?);
-            let offset = self.columns.get(line.checked_sub(1)?)?.get(column.checked_sub(1)?)?;
+            let offset = self
+                .columns
+                .get(line.checked_sub(1)?)?
+                .get(column.checked_sub(1)?)?;
             Some(self.offsets.partition_point(|start| start < offset))
         };
         let extent = token()?..token()?;

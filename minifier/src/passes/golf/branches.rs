@@ -28,13 +28,16 @@ impl If {
 
     /// The `if` that is all of a statement.
     pub fn statement(program: &Program<'_>, statement: NodeId) -> Option<Self> {
-        matches!(program.syntax(statement), Syntax::Stmt(Stmt::Expr(..))).then(|| Self::at(program, statement + 1))?
+        matches!(program.syntax(statement), Syntax::Stmt(Stmt::Expr(..)))
+            .then(|| Self::at(program, statement + 1))?
     }
 
     /// The `return`, `break` or `continue` that ends its body.
     pub fn jump(&self, program: &Program<'_>) -> Option<NodeId> {
         let last = program.index.last_child(self.body)?;
-        let Syntax::Stmt(Stmt::Expr(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_), _)) = program.syntax(last) else {
+        let Syntax::Stmt(Stmt::Expr(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_), _)) =
+            program.syntax(last)
+        else {
             return None;
         };
         (!program.has_attributes(last + 1)).then_some(last + 1)
@@ -42,11 +45,14 @@ impl If {
 }
 
 pub(super) fn simplified(golfer: &Golfer<'_>) -> Vec<Proposal> {
-    let proposals = golfer.program.editable().filter_map(|(node, syntax)| match syntax {
-        Syntax::Expr(Expr::If(_)) => joined(golfer, node),
-        Syntax::Expr(Expr::Match(_)) => last_arm(golfer, node),
-        _ => None,
-    });
+    let proposals = golfer
+        .program
+        .editable()
+        .filter_map(|(node, syntax)| match syntax {
+            Syntax::Expr(Expr::If(_)) => joined(golfer, node),
+            Syntax::Expr(Expr::Match(_)) => last_arm(golfer, node),
+            _ => None,
+        });
     proposals.collect()
 }
 
@@ -63,12 +69,23 @@ fn joined(golfer: &Golfer<'_>, node: NodeId) -> Option<Proposal> {
         }
     };
     let is_operand = |condition: NodeId| {
-        !golfer.binds(condition) && program.expr(condition).is_some_and(|it| precedence::of_expression(it) >= Precedence::Or)
+        !golfer.binds(condition)
+            && program
+                .expr(condition)
+                .is_some_and(|it| precedence::of_expression(it) >= Precedence::Or)
     };
-    (golfer.are_same(first.body, second.body) && is_operand(first.condition) && is_operand(second.condition)).then_some(())?;
-    let (left, right) = (program.extent(first.condition), program.extent(second.condition));
+    (golfer.are_same(first.body, second.body)
+        && is_operand(first.condition)
+        && is_operand(second.condition))
+    .then_some(())?;
+    let (left, right) = (
+        program.extent(first.condition),
+        program.extent(second.condition),
+    );
     let edit = Edit::replacing(left.end..right.start, Code::new("||"));
-    let edit = edit.guard(left.clone()).guard(right.start..program.extent(second.body).end);
+    let edit = edit
+        .guard(left.clone())
+        .guard(right.start..program.extent(second.body).end);
     Some(Proposal::new(0, left.start..right.end, edit))
 }
 
@@ -83,20 +100,30 @@ fn last_arm(golfer: &Golfer<'_>, node: NodeId) -> Option<Proposal> {
     };
     let pattern = program.index.last_child(node)? + 1;
     let extent = program.extent(pattern);
-    if program.text(extent.start) == "_" || matches!(last.pat, Pat::Guard(_)) || arms.iter().any(|arm| !arm.attrs.is_empty()) {
+    if program.text(extent.start) == "_"
+        || matches!(last.pat, Pat::Guard(_))
+        || arms.iter().any(|arm| !arm.attrs.is_empty())
+    {
         return None;
     }
     // `Err(Mine)` may be all that tells `x.parse()` its type, but `None` says no more than `Some`.
     let is_none = || {
-        let is_prelude = |at: usize, name: &str| program.foreign(at).is_some_and(|path| **path == [name]);
+        let is_prelude =
+            |at: usize, name: &str| program.foreign(at).is_some_and(|path| **path == [name]);
         let first_start = program.extent(program.index.subtree(node + 1).end).start;
-        extent.len() == 1 && is_prelude(extent.start, "None") && matches!(first.pat, Pat::TupleStruct(_)) && is_prelude(first_start, "Some")
+        extent.len() == 1
+            && is_prelude(extent.start, "None")
+            && matches!(first.pat, Pat::TupleStruct(_))
+            && is_prelude(first_start, "Some")
     };
     // A variable takes its value along, and drops it with the arm.
     let binds_nothing = || {
         let mut variables = scoping::variables_in(program, pattern).peekable();
-        let is_unused = |variable: usize| program.uses(variable).is_empty() && program.is_alone(variable);
-        !scoping::holds_opaque(program, pattern) && (variables.peek().is_none() || (variables.all(is_unused) && golfer.is_quiet(pattern)))
+        let is_unused =
+            |variable: usize| program.uses(variable).is_empty() && program.is_alone(variable);
+        !scoping::holds_opaque(program, pattern)
+            && (variables.peek().is_none()
+                || (variables.all(is_unused) && golfer.is_quiet(pattern)))
     };
     (is_none() || (golfer.is_judged() && binds_nothing()))
         .then(|| Proposal::new(1, extent.clone(), Edit::replacing(extent, Code::new("_"))))

@@ -55,11 +55,14 @@ impl<'g> Golfer<'g> {
     }
 
     pub fn type_of(&self, node: NodeId) -> Ty<'g> {
-        self.reported.map_or(Ty(""), |reported| reported.type_of(self.program, node))
+        self.reported
+            .map_or(Ty(""), |reported| reported.type_of(self.program, node))
     }
 
     pub fn adjusted_type_of(&self, node: NodeId) -> Ty<'g> {
-        self.reported.map_or(Ty(""), |reported| reported.adjusted_type_of(self.program, node))
+        self.reported.map_or(Ty(""), |reported| {
+            reported.adjusted_type_of(self.program, node)
+        })
     }
 
     pub fn callee(&self, extent: Extent) -> Option<&'g Step> {
@@ -72,7 +75,10 @@ impl<'g> Golfer<'g> {
         let Some(step) = self.callee(token..token + 1) else {
             return !self.is_judged() && !is_overridden;
         };
-        let is_inherent = step.function.as_deref().is_some_and(|path| path.contains("{impl#"));
+        let is_inherent = step
+            .function
+            .as_deref()
+            .is_some_and(|path| path.contains("{impl#"));
         step.is_standard() && (is_inherent || !is_overridden || Ty(&step.ty).is_data())
     }
 
@@ -81,7 +87,10 @@ impl<'g> Golfer<'g> {
         match self.program.expr(condition) {
             Some(Expr::Binary(binary)) if matches!(binary.op, BinOp::And(_)) => {
                 self.program.index.subtree(condition).len() > LARGEST
-                    || self.program.operands(condition).any(|part| self.binds(part))
+                    || self
+                        .program
+                        .operands(condition)
+                        .any(|part| self.binds(part))
             }
             expr => matches!(expr, Some(Expr::Let(_))),
         }
@@ -90,19 +99,26 @@ impl<'g> Golfer<'g> {
     /// Whether `node` holds what a closure around it would catch, such as `return` or `?`.
     pub fn may_jump_out(&self, node: NodeId) -> bool {
         let program = self.program;
-        program.index.subtree(node).any(|inner| match program.syntax(inner) {
-            Syntax::Call(_) => program
-                .call(inner)
-                .and_then(|call| call.standard_name())
-                .is_none_or(|name| name == "try"),
-            syntax => matches!(
-                syntax,
-                Syntax::Opaque
-                    | Syntax::Expr(
-                        Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Try(_) | Expr::Await(_)
-                    )
-            ),
-        })
+        program
+            .index
+            .subtree(node)
+            .any(|inner| match program.syntax(inner) {
+                Syntax::Call(_) => program
+                    .call(inner)
+                    .and_then(|call| call.standard_name())
+                    .is_none_or(|name| name == "try"),
+                syntax => matches!(
+                    syntax,
+                    Syntax::Opaque
+                        | Syntax::Expr(
+                            Expr::Return(_)
+                                | Expr::Break(_)
+                                | Expr::Continue(_)
+                                | Expr::Try(_)
+                                | Expr::Await(_)
+                        )
+                ),
+            })
     }
 
     /// Whether two nodes are the same code, with the same variables from outside.
@@ -111,13 +127,16 @@ impl<'g> Golfer<'g> {
         let (left, right) = (program.extent(first), program.extent(second));
         let outer = |at: usize, within: &Extent| {
             let symbols = program.own(at).into_iter().chain(program.captured_by(at));
-            let symbols = symbols.filter(|&it| !within.contains(&program.resolution.symbols[it].token));
+            let symbols =
+                symbols.filter(|&it| !within.contains(&program.resolution.symbols[it].token));
             symbols.collect::<Vec<usize>>()
         };
         let pairs = || left.clone().zip(right.clone());
         // Each copy of a `static` would be a variable of its own.
         let is_plain = |inner: NodeId| match program.syntax(inner) {
-            Syntax::Call(_) => program.call(inner).is_some_and(|call| call.standard().is_some()),
+            Syntax::Call(_) => program
+                .call(inner)
+                .is_some_and(|call| call.standard().is_some()),
             syntax => !matches!(syntax, Syntax::Item(_) | Syntax::Opaque),
         };
         left.len() == right.len()
@@ -130,10 +149,16 @@ impl<'g> Golfer<'g> {
     pub fn negated(&self, node: NodeId) -> (Code, Precedence) {
         let program = self.program;
         let copy = |node: NodeId| Code::copy_of(program, program.extent(node));
-        let precedence = |node: NodeId| program.expr(node).map_or(Precedence::Open, precedence::of_expression);
+        let precedence = |node: NodeId| {
+            program
+                .expr(node)
+                .map_or(Precedence::Open, precedence::of_expression)
+        };
         match program.expr(node) {
             // `!x` also takes a `&bool`, which `if` does not.
-            Some(Expr::Unary(unary)) if matches!(unary.op, UnOp::Not(_)) && self.type_of(node + 1).0 == "bool" => {
+            Some(Expr::Unary(unary))
+                if matches!(unary.op, UnOp::Not(_)) && self.type_of(node + 1).0 == "bool" =>
+            {
                 return (copy(node + 1), precedence(node + 1));
             }
             Some(Expr::Binary(binary)) => {
@@ -141,7 +166,8 @@ impl<'g> Golfer<'g> {
                 let ty = self.type_of(left);
                 // `a < b` and `a >= b` are both false for a NaN.
                 let is_ordered = ty == self.type_of(right) && ty.is_scalar() && !ty.is_float();
-                let has_std_ne = program.is_std_method("ne") || (ty.is_data() && self.type_of(right).is_data());
+                let has_std_ne =
+                    program.is_std_method("ne") || (ty.is_data() && self.type_of(right).is_data());
                 let opposite = match binary.op {
                     BinOp::Eq(_) if has_std_ne => "!=",
                     BinOp::Ne(_) if has_std_ne => "==",
@@ -152,7 +178,10 @@ impl<'g> Golfer<'g> {
                     _ => "",
                 };
                 if !opposite.is_empty() {
-                    return (copy(left).text(opposite).then(copy(right)), Precedence::Compare);
+                    return (
+                        copy(left).text(opposite).then(copy(right)),
+                        Precedence::Compare,
+                    );
                 }
             }
             _ => {}
@@ -167,7 +196,10 @@ impl<'g> Golfer<'g> {
     pub fn effect(&self, node: NodeId) -> Effect {
         let nodes = self.program.index.subtree(node);
         match nodes.len() {
-            0..=LARGEST => nodes.map(|inner| self.own_effect(inner)).max().unwrap_or(Effect::Any),
+            0..=LARGEST => nodes
+                .map(|inner| self.own_effect(inner))
+                .max()
+                .unwrap_or(Effect::Any),
             _ => Effect::Any,
         }
     }
@@ -178,7 +210,9 @@ impl<'g> Golfer<'g> {
         let none_if = |is_inert: bool| if is_inert { Effect::None } else { Effect::Any };
         let expr = match program.syntax(node) {
             Syntax::Expr(expr) => expr,
-            Syntax::Type(_) | Syntax::Block(_) | Syntax::Stmt(syn::Stmt::Expr(_, None)) => return Effect::None,
+            Syntax::Type(_) | Syntax::Block(_) | Syntax::Stmt(syn::Stmt::Expr(_, None)) => {
+                return Effect::None;
+            }
             Syntax::Call(_) => return none_if(self.is_inert_macro(node)),
             _ => return Effect::Any,
         };
@@ -194,10 +228,19 @@ impl<'g> Golfer<'g> {
             // A `static mut` may be changed by what is printed.
             Expr::Path(_) => none_if(
                 self.type_of(node).is_known()
-                    && !self.steps(node).iter().any(|step| step.kind == "StaticRef" && step.ty.starts_with('*')),
+                    && !self
+                        .steps(node)
+                        .iter()
+                        .any(|step| step.kind == "StaticRef" && step.ty.starts_with('*')),
             ),
-            Expr::Array(_) | Expr::Block(_) | Expr::Cast(_) | Expr::Field(_) | Expr::If(_) => Effect::None,
-            Expr::Range(_) | Expr::Reference(_) | Expr::Repeat(_) | Expr::Struct(_) | Expr::Tuple(_) => Effect::None,
+            Expr::Array(_) | Expr::Block(_) | Expr::Cast(_) | Expr::Field(_) | Expr::If(_) => {
+                Effect::None
+            }
+            Expr::Range(_)
+            | Expr::Reference(_)
+            | Expr::Repeat(_)
+            | Expr::Struct(_)
+            | Expr::Tuple(_) => Effect::None,
             Expr::Unary(unary) => match unary.op {
                 UnOp::Neg(_) if operand().peeled().is_integer() => Effect::Panic,
                 UnOp::Deref(_) => none_if(operand().0.starts_with('&') || operand().is_data()),
@@ -208,22 +251,35 @@ impl<'g> Golfer<'g> {
                 let index = self.type_of(program.index.subtree(node + 1).end);
                 Effect::Panic.max(none_if(index.is_data() || !index.is_known()))
             }
-            Expr::Call(_) if self.steps(node).first().is_some_and(|step| step.kind == "Adt") => Effect::None,
+            Expr::Call(_)
+                if self
+                    .steps(node)
+                    .first()
+                    .is_some_and(|step| step.kind == "Adt") =>
+            {
+                Effect::None
+            }
             Expr::Call(_) => self.call_effect(node, program.extent(node + 1), 1),
-            Expr::MethodCall(call) => self.call_effect(node, id(call.method.span())..id(call.method.span()) + 1, 0),
+            Expr::MethodCall(call) => {
+                self.call_effect(node, id(call.method.span())..id(call.method.span()) + 1, 0)
+            }
             _ => Effect::Any,
         }
     }
 
     fn steps(&self, node: NodeId) -> &'g [Step] {
-        self.reported.map_or(&[], |reported| reported.at(self.program, self.program.extent(node)))
+        self.reported.map_or(&[], |reported| {
+            reported.at(self.program, self.program.extent(node))
+        })
     }
 
     /// `x.0` runs code if `x` is a `LazyCell`, or a type of the program with a `Deref`.
     fn runs_own_deref(&self, node: NodeId) -> bool {
         self.steps(node).iter().any(|step| {
             let target = Ty(step.ty.trim_start_matches('['));
-            step.function.as_deref().is_some_and(|path| path.starts_with("core::ops::deref"))
+            step.function
+                .as_deref()
+                .is_some_and(|path| path.starts_with("core::ops::deref"))
                 && !["Vec", "Rc", "Arc"].iter().any(|name| target.is(name))
                 && !Ty(&step.ty).is_data()
         })
@@ -233,8 +289,13 @@ impl<'g> Golfer<'g> {
         let program = self.program;
         match program.call(node).and_then(|call| call.standard()) {
             // `vec![x; n]` clones, and may be too long.
-            Some(("vec", ..)) => program.operands(node).all(|it| !values::is_length(program, it)),
-            Some(("format", _, [_])) => program.captured_by(program.extent(node).end - 2).next().is_none(),
+            Some(("vec", ..)) => program
+                .operands(node)
+                .all(|it| !values::is_length(program, it)),
+            Some(("format", _, [_])) => program
+                .captured_by(program.extent(node).end - 2)
+                .next()
+                .is_none(),
             _ => false,
         }
     }
@@ -244,16 +305,26 @@ impl<'g> Golfer<'g> {
         let types = [self.type_of(node + 1), self.type_of(right)];
         let is_plain_divisor = || {
             let number = values::constant(self.program, right).filter(|it| it.operator.is_empty());
-            number.and_then(|it| it.number?.integer()).is_some_and(|value| value > 0)
+            number
+                .and_then(|it| it.number?.integer())
+                .is_some_and(|value| value > 0)
         };
         match precedence::of_operator(operator) {
             Precedence::Assign => Effect::Any,
             Precedence::Compare if types.iter().all(|ty| ty.is_data()) => Effect::None,
             _ if !types.iter().all(|ty| ty.peeled().is_scalar()) => Effect::Any,
-            _ if matches!(operator, BinOp::Div(_) | BinOp::Rem(_)) && is_plain_divisor() => Effect::None,
+            _ if matches!(operator, BinOp::Div(_) | BinOp::Rem(_)) && is_plain_divisor() => {
+                Effect::None
+            }
             // rustc refuses `200u8 + 100`, unless the program allows it.
-            _ if self.is_literal_arithmetic(node) && !self.program.survey.allows_overflow => Effect::None,
-            Precedence::Shift | Precedence::Sum | Precedence::Product if !types[0].peeled().is_float() => Effect::Panic,
+            _ if self.is_literal_arithmetic(node) && !self.program.survey.allows_overflow => {
+                Effect::None
+            }
+            Precedence::Shift | Precedence::Sum | Precedence::Product
+                if !types[0].peeled().is_float() =>
+            {
+                Effect::Panic
+            }
             _ => Effect::None,
         }
     }
@@ -264,19 +335,33 @@ impl<'g> Golfer<'g> {
     }
 
     fn call_effect(&self, node: NodeId, callee: Extent, skipped: usize) -> Effect {
-        let Some(path) = self.callee(callee).filter(|step| step.is_standard()).and_then(|step| step.function.as_deref()) else {
+        let Some(path) = self
+            .callee(callee)
+            .filter(|step| step.is_standard())
+            .and_then(|step| step.function.as_deref())
+        else {
             return Effect::Any;
         };
         let name = path.rsplit("::").next().unwrap_or(path);
-        let mut arguments = self.program.operands(node).skip(skipped).map(|it| self.adjusted_type_of(it));
+        let mut arguments = self
+            .program
+            .operands(node)
+            .skip(skipped)
+            .map(|it| self.adjusted_type_of(it));
         let result = self.type_of(node);
         let is_inert = match name {
             "size_of" | "size_of_val" => true,
             // `Duration::new` may overflow.
             "new" => result.is("Box") || (result.is_data() && arguments.next().is_none()),
-            "len" | "is_empty" if path.contains("{impl#") => arguments.all(|ty| ty.peeled().is_collection() || ty.is_data()),
+            "len" | "is_empty" if path.contains("{impl#") => {
+                arguments.all(|ty| ty.peeled().is_collection() || ty.is_data())
+            }
             "abs" | "powi" | "powf" => result.is_float(),
-            _ => READING.contains(&name) && result.is_data() && arguments.all(|ty| ty.is_data() && !ty.0.contains("mut ")),
+            _ => {
+                READING.contains(&name)
+                    && result.is_data()
+                    && arguments.all(|ty| ty.is_data() && !ty.0.contains("mut "))
+            }
         };
         if is_inert { Effect::None } else { Effect::Any }
     }
@@ -284,14 +369,18 @@ impl<'g> Golfer<'g> {
     /// Whether the temporaries of a scrutinee or a formatted value may be dropped at another time.
     pub fn has_quiet_temporaries(&self, node: NodeId) -> bool {
         let program = self.program;
-        let is_harmless = kinds::is_variable_place(program, node) || types::value_drops_quietly(program, node);
-        (is_harmless && !temporaries::leaves_temporaries(program, node, Temporaries::Noisy)) || self.is_quiet(node)
+        let is_harmless =
+            kinds::is_variable_place(program, node) || types::value_drops_quietly(program, node);
+        (is_harmless && !temporaries::leaves_temporaries(program, node, Temporaries::Noisy))
+            || self.is_quiet(node)
     }
 
     /// Whether dropping any value that `node` makes or moves does nothing but free memory.
     pub fn is_quiet(&self, node: NodeId) -> bool {
         let nodes = self.program.index.subtree(node);
-        self.is_judged() && nodes.len() <= 10 * LARGEST && nodes.into_iter().all(|inner| self.makes_quiet_value(inner))
+        self.is_judged()
+            && nodes.len() <= 10 * LARGEST
+            && nodes.into_iter().all(|inner| self.makes_quiet_value(inner))
     }
 
     fn makes_quiet_value(&self, node: NodeId) -> bool {
@@ -299,22 +388,37 @@ impl<'g> Golfer<'g> {
         let ty = self.type_of(node);
         let is_only_read = || {
             let is_base = program.parent(node) + 1 == node
-                && matches!(program.expr(program.parent(node)), Some(Expr::Field(_) | Expr::Index(_) | Expr::Reference(_)));
-            let is_formatted = program.call(program.parent(node)).and_then(|call| call.standard_name()).is_some_and(|name| name.contains("print"));
-            kinds::is_place(program, node) && (is_base || is_formatted || self.adjusted_type_of(node).0.starts_with('&'))
+                && matches!(
+                    program.expr(program.parent(node)),
+                    Some(Expr::Field(_) | Expr::Index(_) | Expr::Reference(_))
+                );
+            let is_formatted = program
+                .call(program.parent(node))
+                .and_then(|call| call.standard_name())
+                .is_some_and(|name| name.contains("print"));
+            kinds::is_place(program, node)
+                && (is_base || is_formatted || self.adjusted_type_of(node).0.starts_with('&'))
         };
         match program.syntax(node) {
             Syntax::Opaque => false,
-            Syntax::Call(_) => program.call(node).is_some_and(|call| call.standard_name().is_some()),
+            Syntax::Call(_) => program
+                .call(node)
+                .is_some_and(|call| call.standard_name().is_some()),
             // A closure in a variable may own anything.
             Syntax::Expr(Expr::Path(_)) if types::variable(program, node).is_some() => {
                 (self.drops_quietly(ty) && ty.parts().all(|part| part.0 != "fn")) || is_only_read()
             }
             // These have no type of their own, or take it from their parts.
-            Syntax::Expr(Expr::Lit(_) | Expr::Macro(_) | Expr::Range(_) | Expr::Try(_) | Expr::Let(_))
-            | Syntax::Expr(Expr::ForLoop(_) | Expr::While(_) | Expr::Block(_) | Expr::If(_) | Expr::Match(_)) => true,
-            Syntax::Expr(Expr::Path(_)) if !ty.is_known() => program.parent(node) + 1 == node
-                && matches!(program.expr(program.parent(node)), Some(Expr::Call(_))),
+            Syntax::Expr(
+                Expr::Lit(_) | Expr::Macro(_) | Expr::Range(_) | Expr::Try(_) | Expr::Let(_),
+            )
+            | Syntax::Expr(
+                Expr::ForLoop(_) | Expr::While(_) | Expr::Block(_) | Expr::If(_) | Expr::Match(_),
+            ) => true,
+            Syntax::Expr(Expr::Path(_)) if !ty.is_known() => {
+                program.parent(node) + 1 == node
+                    && matches!(program.expr(program.parent(node)), Some(Expr::Call(_)))
+            }
             Syntax::Expr(_) => self.drops_quietly(ty) || is_only_read(),
             Syntax::Pat(syn::Pat::Ident(_)) => self.drops_quietly(ty),
             _ => true,
@@ -325,12 +429,22 @@ impl<'g> Golfer<'g> {
         let is_quiet = |part: Ty<'_>| match part.0 {
             "fn" => true,
             _ if part.is_data() || part.is_iterator() => true,
-            _ if ["Args", "Formatter", "Stdin", "Stdout"].iter().any(|name| part.is(name)) => true,
+            _ if ["Args", "Formatter", "Stdin", "Stdout"]
+                .iter()
+                .any(|name| part.is(name)) =>
+            {
+                true
+            }
             _ if part.0.starts_with("std::collections::") || part.0 == "std::fmt::Error" => true,
             // An error of `io` may hold one of the program's.
             "std::io::Error" => self.own_types_are_quiet(),
             // A type parameter prints as `T/#0`.
-            path => !path.starts_with("std::") && !path.contains('#') && !matches!(path, "dyn" | "Alias" | "future") && self.own_types_are_quiet(),
+            path => {
+                !path.starts_with("std::")
+                    && !path.contains('#')
+                    && !matches!(path, "dyn" | "Alias" | "future")
+                    && self.own_types_are_quiet()
+            }
         };
         ty.0.starts_with('&') || (ty.is_known() && ty.parts().all(is_quiet))
     }
@@ -339,11 +453,14 @@ impl<'g> Golfer<'g> {
         let program = self.program;
         let is_quiet = |ty: NodeId| {
             let is_parameter = program.extent(ty).len() == 1
-                && program.own(program.extent(ty).start).is_some_and(|it| program.role(it) == Role::TypeParameter);
+                && program
+                    .own(program.extent(ty).start)
+                    .is_some_and(|it| program.role(it) == Role::TypeParameter);
             is_parameter || types::drops_quietly(program, ty)
         };
         *self.own_types_are_quiet.get_or_init(|| {
-            let mut fields = (0..program.index.nodes.len()).filter(|&node| matches!(program.syntax(node), Syntax::Field(_)));
+            let mut fields = (0..program.index.nodes.len())
+                .filter(|&node| matches!(program.syntax(node), Syntax::Field(_)));
             !program.survey.implements_drop
                 && !program.uses_other_crates()
                 && fields.all(|field| program.index.last_child(field).is_some_and(is_quiet))

@@ -23,8 +23,12 @@ use crate::syntax::settings::Settings;
 use crate::text::token::Extent;
 
 pub(super) const EARLY: &[Rewrite] = &[
-    early("prints", |program, edits| offer(program, edits, prints::merged)),
-    early("branches", |program, edits| offer(program, edits, control_flow)),
+    early("prints", |program, edits| {
+        offer(program, edits, prints::merged)
+    }),
+    early("branches", |program, edits| {
+        offer(program, edits, control_flow)
+    }),
 ];
 pub(super) const LATE: &[Rewrite] = &[late("idioms", idioms::run)];
 
@@ -93,12 +97,15 @@ impl Proposal {
 
 fn control_flow(golfer: &Golfer<'_>) -> Vec<Proposal> {
     let rules: [Rule; 3] = [branches::simplified, exits::removed, labels::removed];
-    let numbered = rules.into_iter().zip((0..).step_by(10)).flat_map(|(rule, first)| {
-        rule(golfer).into_iter().map(move |proposal| Proposal {
-            rule: first + proposal.rule,
-            ..proposal
-        })
-    });
+    let numbered = rules
+        .into_iter()
+        .zip((0..).step_by(10))
+        .flat_map(|(rule, first)| {
+            rule(golfer).into_iter().map(move |proposal| Proposal {
+                rule: first + proposal.rule,
+                ..proposal
+            })
+        });
     numbered.collect()
 }
 
@@ -117,9 +124,13 @@ pub(crate) fn typed_proposals(golfer: &Golfer<'_>) -> Vec<Proposal> {
     if program.survey.has_allocator || program.items_named("std") > 0 {
         return Vec::new();
     }
-    let rules = TYPED_RULES.into_iter().filter(|(pass, _)| program.settings.runs(pass));
+    let rules = TYPED_RULES
+        .into_iter()
+        .filter(|(pass, _)| program.settings.runs(pass));
     let proposals = rules.flat_map(|(pass, rule)| {
-        rule(golfer).into_iter().map(move |proposal| Proposal { pass, ..proposal })
+        rule(golfer)
+            .into_iter()
+            .map(move |proposal| Proposal { pass, ..proposal })
     });
     proposals.collect()
 }

@@ -74,7 +74,9 @@ impl<'p> Print<'p> {
         let is_named = |&argument: &NodeId| matches!(program.expr(argument), Some(Expr::Assign(_)));
         !self.arguments.iter().any(is_named)
             && Format::parse(&self.text).is_some_and(|mut format| {
-                format.arguments_mut().all(|argument| !matches!(argument, Argument::Position(_)))
+                format
+                    .arguments_mut()
+                    .all(|argument| !matches!(argument, Argument::Position(_)))
             })
     }
 
@@ -96,10 +98,13 @@ impl<'p> Printing<'p> {
             Syntax::Stmt(Stmt::Macro(_)) => statement,
             Syntax::Stmt(Stmt::Expr(Expr::Macro(_), _)) => statement + 1,
             Syntax::Stmt(Stmt::Expr(Expr::Try(_), _)) => statement + 2,
-            Syntax::Stmt(Stmt::Expr(Expr::MethodCall(call), _)) if call.method == "unwrap" => statement + 2,
+            Syntax::Stmt(Stmt::Expr(Expr::MethodCall(call), _)) if call.method == "unwrap" => {
+                statement + 2
+            }
             _ => return None,
         };
-        let print = Print::at(program, node).filter(|it| it.extent.start == program.extent(statement).start)?;
+        let print = Print::at(program, node)
+            .filter(|it| it.extent.start == program.extent(statement).start)?;
         Some(Self { statement, print })
     }
 
@@ -132,7 +137,11 @@ pub(super) fn merged(golfer: &Golfer<'_>) -> Vec<Proposal> {
         proposals.extend(joined(program, &run));
     }
     if golfer.is_judged() {
-        proposals.extend(program.editable().filter_map(|(node, _)| unborrowed(golfer, node)));
+        proposals.extend(
+            program
+                .editable()
+                .filter_map(|(node, _)| unborrowed(golfer, node)),
+        );
     }
     proposals
 }
@@ -140,7 +149,10 @@ pub(super) fn merged(golfer: &Golfer<'_>) -> Vec<Proposal> {
 /// Whether `next` may evaluate its arguments before `run` is printed.
 fn can_join(golfer: &Golfer<'_>, run: &[Printing<'_>], next: &Printing<'_>) -> bool {
     let (program, print) = (golfer.program, &next.print);
-    let Some(last) = run.last().filter(|last| last.print.stream() == print.stream()) else {
+    let Some(last) = run
+        .last()
+        .filter(|last| last.print.stream() == print.stream())
+    else {
         return false;
     };
     let is_inert = |argument: &NodeId| golfer.effect(*argument) == Effect::None;
@@ -152,8 +164,16 @@ fn can_join(golfer: &Golfer<'_>, run: &[Printing<'_>], next: &Printing<'_>) -> b
     let can_count = print.counts_its_arguments(program)
         && (!print.has_values() || all().all(|earlier| earlier.counts_its_arguments(program)));
     print.arguments.iter().all(is_inert)
-        && last.print.arguments.iter().all(|&argument| golfer.has_quiet_temporaries(argument))
-        && (!golfer.is_judged() || print.arguments.iter().all(|&argument| golfer.has_quiet_temporaries(argument)))
+        && last
+            .print
+            .arguments
+            .iter()
+            .all(|&argument| golfer.has_quiet_temporaries(argument))
+        && (!golfer.is_judged()
+            || print
+                .arguments
+                .iter()
+                .all(|&argument| golfer.has_quiet_temporaries(argument)))
         && can_borrow
         && can_count
         && has_same_writer(golfer, last, next)
@@ -166,8 +186,11 @@ fn has_same_writer(golfer: &Golfer<'_>, last: &Printing<'_>, next: &Printing<'_>
         return true;
     };
     let target = golfer.type_of(writer).peeled();
-    let is_fmt_result = golfer.type_of(program.parent(next.statement)).0 == "std::result::Result<(), std::fmt::Error>";
-    let ends_fmt = next.check(program) == "}" && is_fmt_result && program.index.nodes[program.parent(program.parent(next.statement))].is_item();
+    let is_fmt_result = golfer.type_of(program.parent(next.statement)).0
+        == "std::result::Result<(), std::fmt::Error>";
+    let ends_fmt = next.check(program) == "}"
+        && is_fmt_result
+        && program.index.nodes[program.parent(program.parent(next.statement))].is_item();
     let is_checked_alike = match last.check(program) {
         "?" => next.check(program) == "?" || ends_fmt,
         check => check == "." && next.check(program) == ".",
@@ -176,7 +199,9 @@ fn has_same_writer(golfer: &Golfer<'_>, last: &Printing<'_>, next: &Printing<'_>
         && golfer.are_same(writer, other)
         && is_checked_alike
         && program.may_merge_format_pieces(other)
-        && ["Formatter", "String", "BufWriter", "Stdout", "StdoutLock"].iter().any(|name| target.is(name))
+        && ["Formatter", "String", "BufWriter", "Stdout", "StdoutLock"]
+            .iter()
+            .any(|name| target.is(name))
 }
 
 /// Whether the prints of `run` may wait until after `statement`, a `let` that does nothing else.
@@ -185,24 +210,42 @@ fn can_pass(golfer: &Golfer<'_>, run: &[Printing<'_>], statement: NodeId) -> boo
     let Some(declaration) = Let::at(program, statement).filter(|_| golfer.is_judged()) else {
         return false;
     };
-    let declared: Vec<&str> = program.extent(declaration.pattern).map(|at| program.text(at)).collect();
+    let declared: Vec<&str> = program
+        .extent(declaration.pattern)
+        .map(|at| program.text(at))
+        .collect();
     let is_untouched = |earlier: &Printing<'_>| {
-        let is_hidden = |variable: usize| declared.contains(&&*program.resolution.symbols[variable].name);
-        let mut words = earlier.print.extent.clone().filter(|&at| program.token(at).is_name());
+        let is_hidden =
+            |variable: usize| declared.contains(&&*program.resolution.symbols[variable].name);
+        let mut words = earlier
+            .print
+            .extent
+            .clone()
+            .filter(|&at| program.token(at).is_name());
         earlier.print.writer.is_none()
-            && earlier.print.arguments.iter().all(|&argument| golfer.effect(argument) == Effect::None)
+            && earlier
+                .print
+                .arguments
+                .iter()
+                .all(|&argument| golfer.effect(argument) == Effect::None)
             && !scoping::variables_in(program, earlier.statement).any(is_hidden)
             && !words.any(|at| declared.contains(&program.text(at)))
     };
     // `let _ = a;` and `let (b, _) = (1, a);` drop at once.
-    golfer.effect(declaration.value) == Effect::None && golfer.is_quiet(statement) && run.iter().all(is_untouched)
+    golfer.effect(declaration.value) == Effect::None
+        && golfer.is_quiet(statement)
+        && run.iter().all(is_untouched)
 }
 
 /// All of `run` as one print, in the place of the last.
 fn joined(program: &Program<'_>, run: &[Printing<'_>]) -> Option<Proposal> {
-    let (last, earlier) = run.split_last().filter(|(_, earlier)| !earlier.is_empty())?;
+    let (last, earlier) = run
+        .split_last()
+        .filter(|(_, earlier)| !earlier.is_empty())?;
     let prints = || run.iter().map(|printing| &printing.print);
-    let mut text: String = prints().flat_map(|print| [&*print.text, print.line_end()]).collect();
+    let mut text: String = prints()
+        .flat_map(|print| [&*print.text, print.line_end()])
+        .collect();
     text.truncate(text.len() - last.print.line_end().len());
     let spellings: String = prints().map(|print| print.spelling(program)).collect();
     let copy = |&node: &NodeId| Code::copy_of(program, program.extent(node));
@@ -216,46 +259,69 @@ fn joined(program: &Program<'_>, run: &[Printing<'_>]) -> Option<Proposal> {
     let whole = run[0].print.extent.start..extent.end;
     // The `let`s in between, and a `;` that another pass would drop, must stay as they are.
     let edit = Edit::replacing(extent, code).guard(whole.start..program.extent(last.statement).end);
-    let edit = earlier.iter().fold(edit, |edit, printing| edit.delete(program.extent(printing.statement)));
+    let edit = earlier.iter().fold(edit, |edit, printing| {
+        edit.delete(program.extent(printing.statement))
+    });
     Some(Proposal::new(0, whole, edit))
 }
 
 /// `print!("{}", &a)` borrows `a` anyway.
 fn unborrowed(golfer: &Golfer<'_>, node: NodeId) -> Option<Proposal> {
     let program = golfer.program;
-    let Expr::Reference(syn::ExprReference { mutability: None, .. }) = program.expr(node)? else {
+    let Expr::Reference(syn::ExprReference {
+        mutability: None, ..
+    }) = program.expr(node)?
+    else {
         return None;
     };
     let print = Print::at(program, program.parent(node))?;
     let extent = program.extent(node);
     let is_value = print.arguments.contains(&node) && !print.text.contains("p}");
-    (is_value && types::variable(program, node + 1).is_some())
-        .then(|| Proposal::new(1, extent.clone(), Edit::deleting(extent.start..extent.start + 1).guard(extent)))
+    (is_value && types::variable(program, node + 1).is_some()).then(|| {
+        Proposal::new(
+            1,
+            extent.clone(),
+            Edit::deleting(extent.start..extent.start + 1).guard(extent),
+        )
+    })
 }
 
 /// `println!("a")` as `print!("a\n")`. That is shorter with a raw line break, or if `print` has an alias.
 pub(super) fn line_ends(golfer: &Golfer<'_>) -> Vec<Proposal> {
     let program = golfer.program;
-    let calls = program.editable().filter(|(_, syntax)| matches!(syntax, Syntax::Call(_)));
-    let prints: Vec<Print<'_>> = calls.filter_map(|(node, _)| Print::at(program, node)).collect();
+    let calls = program
+        .editable()
+        .filter(|(_, syntax)| matches!(syntax, Syntax::Call(_)));
+    let prints: Vec<Print<'_>> = calls
+        .filter_map(|(node, _)| Print::at(program, node))
+        .collect();
     let streams = ["print", "eprint", "write"];
     let may_gain = streams.map(|stream| {
         program.has_std_macro(stream)
-            && (program.settings.options.raw_controls || prints.iter().any(|print| print.name == stream))
+            && (program.settings.options.raw_controls
+                || prints.iter().any(|print| print.name == stream))
     });
     let mut proposals: Vec<Proposal> = Vec::new();
     // `println!()` is shorter as it is, unless it is the last to keep its name.
     for takes_blanks in [true, false] {
         for print in prints.iter().filter(|print| print.name.ends_with("ln")) {
-            let stream = streams.iter().position(|stream| *stream == print.stream()).unwrap_or(0);
-            let string = literal::respell(Flavor::Str, &format!("{}\n", print.text), print.spelling(program));
+            let stream = streams
+                .iter()
+                .position(|stream| *stream == print.stream())
+                .unwrap_or(0);
+            let string = literal::respell(
+                Flavor::Str,
+                &format!("{}\n", print.text),
+                print.spelling(program),
+            );
             let (start, close) = (print.extent.start, print.extent.end - 1);
             let edit = match print.string {
                 _ if !may_gain[stream] => continue,
                 Some(token) => Edit::replacing(token..token + 1, Code::new(&string)),
-                None if takes_blanks && print.writer.is_none() => {
-                    Edit::replacing(close..close + 1, Code::new(&string).copy(program, close..close + 1))
-                }
+                None if takes_blanks && print.writer.is_none() => Edit::replacing(
+                    close..close + 1,
+                    Code::new(&string).copy(program, close..close + 1),
+                ),
                 None => continue,
             };
             let edit = edit.replace(start..start + 1, Code::new(print.stream()));

@@ -1,12 +1,12 @@
 //! A place where an idiom's pattern matched, and the questions that its condition can ask.
 
 use super::table::Idiom;
-use crate::analysis::reported::Ty;
 use crate::analysis::precedence::{self, Precedence};
+use crate::analysis::reported::Ty;
 use crate::analysis::{kinds, scoping, statements, types, values};
-use crate::scan::versions;
 use crate::api::options::Edition;
 use crate::passes::golf::{Effect, Golfer};
+use crate::scan::versions;
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::literal;
@@ -51,7 +51,10 @@ impl<'g> Found<'g> {
 
     /// Whether the replacement does the same here.
     pub fn holds(&self) -> bool {
-        self.methods.iter().all(|&name| self.golfer.is_std_method(name)) && (self.idiom.condition)(self)
+        self.methods
+            .iter()
+            .all(|&name| self.golfer.is_std_method(name))
+            && (self.idiom.condition)(self)
     }
 
     pub fn hole(&self, name: char) -> &Hole {
@@ -71,7 +74,9 @@ impl<'g> Found<'g> {
     /// The value of `$n`.
     pub fn number(&self) -> u128 {
         let text = self.golfer.program.text(self.hole('n').extent.start);
-        Number::parse(text).and_then(|number| number.integer()).unwrap_or(0)
+        Number::parse(text)
+            .and_then(|number| number.integer())
+            .unwrap_or(0)
     }
 
     /// Whether `$s` is not empty and means the same as a format string.
@@ -81,7 +86,10 @@ impl<'g> Found<'g> {
     }
 
     pub fn is_literal(&self, name: char) -> bool {
-        matches!(self.golfer.program.expr(self.hole(name).node), Some(Expr::Lit(_)))
+        matches!(
+            self.golfer.program.expr(self.hole(name).node),
+            Some(Expr::Lit(_))
+        )
     }
 
     pub fn is_variable(&self, name: char) -> bool {
@@ -114,13 +122,17 @@ impl<'g> Found<'g> {
 
     /// Whether the hole `user` uses a variable that the hole `other` declares or uses.
     pub fn mentions(&self, user: char, other: char) -> bool {
-        let variables = |name: char| scoping::variables_in(self.golfer.program, self.hole(name).node);
+        let variables =
+            |name: char| scoping::variables_in(self.golfer.program, self.hole(name).node);
         variables(other).any(|variable| variables(user).any(|used| used == variable))
     }
 
     /// Whether each occurrence of the hole is a new variable or its use, with no coercion.
     pub fn is_passed_on(&self, name: char) -> bool {
-        let (golfer, mut holes) = (self.golfer, self.holes.iter().filter(|hole| hole.name == name));
+        let (golfer, mut holes) = (
+            self.golfer,
+            self.holes.iter().filter(|hole| hole.name == name),
+        );
         let declaration = holes.next().map(|first| first.extent.start);
         holes.all(|hole| {
             let declared = |variable: usize| golfer.program.resolution.symbols[variable].token;
@@ -132,11 +144,19 @@ impl<'g> Found<'g> {
     /// Whether `$f` names a function or a constructor, and so holds no state.
     pub fn is_function(&self) -> bool {
         let hole = self.hole('f');
-        matches!(self.golfer.program.expr(hole.node), Some(Expr::Path(_))) && !self.is_variable('f')
-            && self.golfer.program.own(hole.extent.end - 1).is_none_or(|symbol| {
-                use crate::resolve::Role::{Constructor, Function, Variant};
-                matches!(self.golfer.program.role(symbol), Constructor | Function | Variant)
-            })
+        matches!(self.golfer.program.expr(hole.node), Some(Expr::Path(_)))
+            && !self.is_variable('f')
+            && self
+                .golfer
+                .program
+                .own(hole.extent.end - 1)
+                .is_none_or(|symbol| {
+                    use crate::resolve::Role::{Constructor, Function, Variant};
+                    matches!(
+                        self.golfer.program.role(symbol),
+                        Constructor | Function | Variant
+                    )
+                })
     }
 
     pub fn is_runtime(&self) -> bool {
@@ -152,7 +172,10 @@ impl<'g> Found<'g> {
     pub fn callee(&self) -> Option<Extent> {
         let program = self.golfer.program;
         let call = program.parent(self.node);
-        match program.expr(call).filter(|_| program.operands(call).next() != Some(self.node))? {
+        match program
+            .expr(call)
+            .filter(|_| program.operands(call).next() != Some(self.node))?
+        {
             Expr::MethodCall(call) => Some(id(call.method.span())..id(call.method.span()) + 1),
             Expr::Call(_) => Some(program.extent(call + 1)),
             _ => None,
@@ -161,7 +184,10 @@ impl<'g> Found<'g> {
 
     pub fn is_loop_head(&self) -> bool {
         let program = self.golfer.program;
-        matches!(program.expr(program.parent(self.node)), Some(Expr::ForLoop(_)))
+        matches!(
+            program.expr(program.parent(self.node)),
+            Some(Expr::ForLoop(_))
+        )
     }
 
     /// Whether all that happens to the match is a call of `into_iter`.
@@ -180,7 +206,11 @@ impl<'g> Found<'g> {
     /// Whether the match is an argument or the value of a field, whose type is likely to be given.
     pub fn is_expected(&self) -> bool {
         let program = self.golfer.program;
-        self.callee().is_some() || matches!(program.expr(program.parent(self.node)), Some(Expr::Struct(_)))
+        self.callee().is_some()
+            || matches!(
+                program.expr(program.parent(self.node)),
+                Some(Expr::Struct(_))
+            )
     }
 
     /// Whether the statements that matched are the last of a function.
@@ -215,10 +245,14 @@ impl<'g> Found<'g> {
     /// Whether `$a` may lose its temporaries sooner, and the last arm's `$w` takes nothing from it.
     pub fn is_plain_scrutinee(&self) -> bool {
         let (program, scrutinee) = (self.golfer.program, self.hole('a').node);
-        let is_old_alternative = matches!(program.syntax(self.holes[1].node), Syntax::Pat(syn::Pat::Or(_)))
-            && !program.settings.has_rust(versions::ALTERNATIVES_IN_IF_LET);
+        let is_old_alternative = matches!(
+            program.syntax(self.holes[1].node),
+            Syntax::Pat(syn::Pat::Or(_))
+        ) && !program.settings.has_rust(versions::ALTERNATIVES_IN_IF_LET);
         self.golfer.has_quiet_temporaries(scrutinee)
-            && scoping::variables_in(program, self.hole('w').node).next().is_none()
+            && scoping::variables_in(program, self.hole('w').node)
+                .next()
+                .is_none()
             && !is_old_alternative
     }
 
@@ -232,23 +266,35 @@ impl<'g> Found<'g> {
         let parent = program.parent(self.node);
         matches!(program.syntax(parent), Syntax::Arm(_))
             || (program.text(self.extent.end) == "}"
-                && matches!(program.expr(program.parent(program.parent(parent))), Some(Expr::If(_))))
+                && matches!(
+                    program.expr(program.parent(program.parent(parent))),
+                    Some(Expr::If(_))
+                ))
     }
 
     pub fn is_assigned(&self) -> bool {
-        matches!(self.golfer.program.expr(self.golfer.program.parent(self.node)), Some(Expr::Assign(_)))
+        matches!(
+            self.golfer
+                .program
+                .expr(self.golfer.program.parent(self.node)),
+            Some(Expr::Assign(_))
+        )
     }
 
     pub fn is_receiver(&self) -> bool {
         let parent = self.golfer.program.parent(self.node);
-        parent + 1 == self.node && matches!(self.golfer.program.expr(parent), Some(Expr::MethodCall(_)))
+        parent + 1 == self.node
+            && matches!(self.golfer.program.expr(parent), Some(Expr::MethodCall(_)))
     }
 
     /// Whether the match is copied at once. `&mut a.clone()` and `move || a.clone()` need the clone.
     pub fn is_operand(&self) -> bool {
         let program = self.golfer.program;
         let is_copied = match program.expr(program.parent(self.node)) {
-            Some(Expr::Binary(binary)) => !matches!(precedence::of_operator(&binary.op), Precedence::Assign | Precedence::Compare),
+            Some(Expr::Binary(binary)) => !matches!(
+                precedence::of_operator(&binary.op),
+                Precedence::Assign | Precedence::Compare
+            ),
             expr => matches!(expr, Some(Expr::Struct(_) | Expr::Cast(_))),
         };
         is_copied || self.callee().is_some()
@@ -257,8 +303,13 @@ impl<'g> Found<'g> {
     /// Whether the rest of the statement is at most a `?` or an `unwrap`, which need no lock.
     pub fn ends_statement_soon(&self) -> bool {
         let (tree, end) = (&self.golfer.program.tree, self.extent.end);
-        let is_check = tree.text(end) == "." && matches!(tree.text(end + 1), "unwrap" | "expect" | "ok");
-        tree.text(if is_check { tree.skip(end + 2) } else { end + usize::from(tree.text(end) == "?") }) == ";"
+        let is_check =
+            tree.text(end) == "." && matches!(tree.text(end + 1), "unwrap" | "expect" | "ok");
+        tree.text(if is_check {
+            tree.skip(end + 2)
+        } else {
+            end + usize::from(tree.text(end) == "?")
+        }) == ";"
     }
 
     pub fn is_stdin_call(&self) -> bool {
@@ -277,13 +328,18 @@ impl<'g> Found<'g> {
     }
 
     pub fn is_array_literal(&self) -> bool {
-        matches!(self.golfer.program.expr(self.hole('a').node), Some(Expr::Array(_)))
+        matches!(
+            self.golfer.program.expr(self.hole('a').node),
+            Some(Expr::Array(_))
+        )
     }
 
     /// Whether equal elements of the list `$a` cannot be told apart, as two `&str` can by address.
     pub fn has_plain_elements(&self) -> bool {
         let list = self.ty('a').peeled();
-        list.is_list() && !list.0.contains('&') && list.parts().all(|part| part.is_scalar() || part.is("Vec"))
+        list.is_list()
+            && !list.0.contains('&')
+            && list.parts().all(|part| part.is_scalar() || part.is("Vec"))
     }
 
     /// Whether the body `$b` of a closure may be evaluated when it is not needed, and before its call.
@@ -297,8 +353,12 @@ impl<'g> Found<'g> {
 
     /// Whether `$a = $a + $b` may find its place once, and after `$b`.
     pub fn can_update(&self) -> bool {
-        let is_independent = self.is_pure('b') || (self.is_variable('a') && !self.mentions('b', 'a'));
-        self.ty('a').is_scalar() && self.ty('a') == self.ty('b') && self.is_pure('a') && is_independent
+        let is_independent =
+            self.is_pure('b') || (self.is_variable('a') && !self.mentions('b', 'a'));
+        self.ty('a').is_scalar()
+            && self.ty('a') == self.ty('b')
+            && self.is_pure('a')
+            && is_independent
     }
 
     /// Whether `$T` is the primitive type that it reads as.
@@ -309,6 +369,8 @@ impl<'g> Found<'g> {
 
     /// Whether the match is `&mut` of plain data, as an argument that is coerced to `&`.
     pub fn is_read_only_argument(&self) -> bool {
-        self.callee().is_some() && self.ty('a').is_data() && self.golfer.adjusted_type_of(self.node).shared().is_known()
+        self.callee().is_some()
+            && self.ty('a').is_data()
+            && self.golfer.adjusted_type_of(self.node).shared().is_known()
     }
 }

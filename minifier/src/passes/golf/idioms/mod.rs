@@ -20,7 +20,10 @@ pub(crate) static TYPED: LazyLock<Patterns> = LazyLock::new(|| Patterns::new(tab
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
     let golfer = Golfer::new(program, None);
-    let proven = PLAIN.find(&golfer).into_iter().filter(|found| found.holds());
+    let proven = PLAIN
+        .find(&golfer)
+        .into_iter()
+        .filter(|found| found.holds());
     edits.offer_all(program, proven.filter_map(|found| found.edit()));
     for (node, syntax) in program.editable() {
         if let Syntax::Expr(Expr::Lit(syn::ExprLit {
@@ -38,7 +41,12 @@ pub(super) fn typed(golfer: &Golfer<'_>) -> Vec<Proposal> {
     let found = TYPED.find(golfer).into_iter();
     let proven = found.filter(|found| found.is_runtime() && found.holds());
     let mut proposals: Vec<Proposal> = proven.filter_map(|found| found.proposal()).collect();
-    proposals.extend(golfer.program.editable().filter_map(|(node, _)| byte(golfer.program, node)));
+    proposals.extend(
+        golfer
+            .program
+            .editable()
+            .filter_map(|(node, _)| byte(golfer.program, node)),
+    );
     proposals
 }
 
@@ -62,7 +70,9 @@ fn boolean(program: &Program<'_>, node: NodeId, value: bool) -> Option<Edit> {
 
 /// `b'a'` becomes `97`, where its place makes that a `u8`.
 fn byte(program: &Program<'_>, node: NodeId) -> Option<Proposal> {
-    let (Syntax::Expr(Expr::Lit(literal)) | Syntax::Pat(syn::Pat::Lit(literal))) = program.syntax(node) else {
+    let (Syntax::Expr(Expr::Lit(literal)) | Syntax::Pat(syn::Pat::Lit(literal))) =
+        program.syntax(node)
+    else {
         return None;
     };
     let Lit::Byte(byte) = &literal.lit else {

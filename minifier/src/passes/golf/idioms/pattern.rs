@@ -90,10 +90,17 @@ impl Patterns {
         for (row, idiom) in table.iter().enumerate() {
             let parts = parts(idiom.pattern);
             // The anchor leads up to the root, so it must be in the first statement.
-            let first = parts.iter().take_while(|part| part.word().is_none_or(|word| word != ";"));
-            let words = first.enumerate().filter_map(|(index, part)| Some((index, part.word()?)));
+            let first = parts
+                .iter()
+                .take_while(|part| part.word().is_none_or(|word| word != ";"));
+            let words = first
+                .enumerate()
+                .filter_map(|(index, part)| Some((index, part.word()?)));
             if let Some((anchor, word)) = words.min_by_key(|(_, word)| usize::MAX - word.len()) {
-                by_word.entry(word.clone()).or_default().push(Pattern { row, parts, anchor });
+                by_word
+                    .entry(word.clone())
+                    .or_default()
+                    .push(Pattern { row, parts, anchor });
             }
         }
         Self { table, by_word }
@@ -130,7 +137,8 @@ impl Pattern {
             return is_whole(found);
         };
         let next = |found: &mut Found<'_>, end: usize| {
-            (index != self.anchor || end == anchor + 1) && self.matches(found, index + 1, end, anchor)
+            (index != self.anchor || end == anchor + 1)
+                && self.matches(found, index + 1, end, anchor)
         };
         match part {
             // An arm that ends in a block needs no comma.
@@ -146,11 +154,14 @@ impl Pattern {
             }
             Part::Path(segments) => {
                 let mut last = at;
-                while program.tree.reads(last + 1, &[":", ":"]) && program.token(last + 3).is_name() {
+                while program.tree.reads(last + 1, &[":", ":"]) && program.token(last + 3).is_name()
+                {
                     last += 3;
                 }
                 last < program.source().len()
-                    && program.foreign(last).is_some_and(|path| **path == **segments)
+                    && program
+                        .foreign(last)
+                        .is_some_and(|path| **path == **segments)
                     && next(found, last + 1)
             }
             Part::Hole(name) => fillings(found, *name, at).into_iter().any(|hole| {
@@ -172,9 +183,14 @@ fn is_whole(found: &Found<'_>) -> bool {
     match program.syntax(node) {
         Syntax::Expr(_) => is_plain && end == program.extent(node).end,
         Syntax::Stmt(statement) => {
-            let run = std::iter::successors(Some(node), |&last| statements::following(program, last));
+            let run =
+                std::iter::successors(Some(node), |&last| statements::following(program, last));
             let mut ends = run.skip(usize::from(!matches!(statement, Stmt::Local(_))));
-            is_plain && ends.by_ref().take(2).any(|last| program.extent(last).end == end)
+            is_plain
+                && ends
+                    .by_ref()
+                    .take(2)
+                    .any(|last| program.extent(last).end == end)
         }
         _ => false,
     }
@@ -194,17 +210,26 @@ fn fillings(found: &Found<'_>, name: char, at: usize) -> Vec<Hole> {
         's' => token.is_string(),
         'T' => token.is_name() && earlier.is_none_or(|earlier| texts(earlier).eq([&*token.text])),
         _ => {
-            let starts_here = |node: &NodeId| *node > found.node && program.extent(*node).start == at;
+            let starts_here =
+                |node: &NodeId| *node > found.node && program.extent(*node).start == at;
             let chain = program.index.ancestors(innermost).take_while(starts_here);
             return chain
                 .take(LONGEST_CHAIN)
                 .filter(|&node| can_fill(found.golfer, node))
-                .map(|node| Hole { name, node, extent: program.extent(node) })
+                .map(|node| Hole {
+                    name,
+                    node,
+                    extent: program.extent(node),
+                })
                 .filter(|hole| earlier.is_none_or(|earlier| texts(earlier).eq(texts(hole))))
                 .collect();
         }
     };
-    Vec::from_iter(is_fit.then(|| Hole { name, node: innermost, extent: at..at + 1 }))
+    Vec::from_iter(is_fit.then(|| Hole {
+        name,
+        node: innermost,
+        extent: at..at + 1,
+    }))
 }
 
 /// A `let` in a condition is no value, and a pattern with its guard is no pattern.

@@ -51,12 +51,16 @@ fn pieces(replacement: &str) -> (Vec<(&str, &str)>, &str) {
 /// Whether an expression of this precedence needs parentheses between these two texts.
 fn is_too_loose(precedence: Precedence, before: &str, after: &str) -> bool {
     let binds_tighter = |&&(operator, tight): &&(&str, Precedence)| {
-        let touches = (before.ends_with(operator) && !before.ends_with("=>")) || after.starts_with(operator);
+        let touches =
+            (before.ends_with(operator) && !before.ends_with("=>")) || after.starts_with(operator);
         let is_chain = matches!(tight, Precedence::And | Precedence::Or | Precedence::Cast);
-        touches && tight > Precedence::Assign && (precedence < tight || (precedence == tight && !is_chain))
+        touches
+            && tight > Precedence::Assign
+            && (precedence < tight || (precedence == tight && !is_chain))
     };
     let is_base = after.starts_with(['.', '?', '[']) && !after.starts_with("..");
-    let has_prefix = (before.ends_with(['&', '!', '*']) && !before.ends_with("&&")) || before.ends_with("&mut ");
+    let has_prefix =
+        (before.ends_with(['&', '!', '*']) && !before.ends_with("&&")) || before.ends_with("&mut ");
     OPERATORS.iter().any(|operator| binds_tighter(&operator))
         || (is_base && precedence < Precedence::Postfix)
         || (has_prefix && precedence < Precedence::Prefix)
@@ -65,7 +69,10 @@ fn is_too_loose(precedence: Precedence, before: &str, after: &str) -> bool {
 
 /// The shape of a replacement that is more than one hole.
 fn shape_of(replacement: &str) -> Shape {
-    if ["if ", "if$", "for", "match ", "while "].iter().any(|word| replacement.starts_with(word)) {
+    if ["if ", "if$", "for", "match ", "while "]
+        .iter()
+        .any(|word| replacement.starts_with(word))
+    {
         return Shape::BLOCK;
     }
     let mut depth = 0;
@@ -75,7 +82,9 @@ fn shape_of(replacement: &str) -> Shape {
         depth == 0
     });
     let operand = outside.trim_start_matches(['&', '!', '*']);
-    let loosest = OPERATORS.iter().find(|(operator, _)| operand.contains(operator));
+    let loosest = OPERATORS
+        .iter()
+        .find(|(operator, _)| operand.contains(operator));
     Shape::simple(match loosest {
         Some(&(_, precedence)) => precedence,
         None if operand.len() < outside.len() => Precedence::Prefix,
@@ -97,14 +106,17 @@ impl Found<'_> {
             proposal.retyped.push(self.extent.clone());
             proposal.retyped.extend(self.callee());
         }
-        proposal.keeps_type = !self.idiom.changes_type && self.golfer.program.expr(self.node).is_some();
+        proposal.keeps_type =
+            !self.idiom.changes_type && self.golfer.program.expr(self.node).is_some();
         Some(proposal)
     }
 
     pub fn edit(&self) -> Option<Edit> {
         let (program, replacement) = (self.golfer.program, self.idiom.replacement);
         let mut macros = ["format", "vec"].into_iter();
-        if macros.any(|name| replacement.contains(&format!("{name}!")) && !program.has_std_macro(name)) {
+        if macros
+            .any(|name| replacement.contains(&format!("{name}!")) && !program.has_std_macro(name))
+        {
             return None;
         }
         let (pieces, last_gap) = pieces(replacement);
@@ -160,10 +172,14 @@ impl Found<'_> {
                 program.syntax(program.parent(self.node)),
                 Syntax::Arm(_) | Syntax::Stmt(Stmt::Expr(_, None))
             );
-        let stays_block = replacement.ends_with('}') || replacement.ends_with("_block") || replacement.starts_with("for");
+        let stays_block = replacement.ends_with('}')
+            || replacement.ends_with("_block")
+            || replacement.starts_with("for");
         let is_else = program.tree.text_before(self.extent.start) == "else";
-        ((stays_block || !ends_itself) && (!is_else || replacement.starts_with("if"))).then_some(())?;
-        (!precedence::is_restricted(program, self.node)).then(|| precedence::needs_parentheses(program, self.node, shape))
+        ((stays_block || !ends_itself) && (!is_else || replacement.starts_with("if")))
+            .then_some(())?;
+        (!precedence::is_restricted(program, self.node))
+            .then(|| precedence::needs_parentheses(program, self.node, shape))
     }
 
     fn filling(&self, name: &str) -> Option<(Filling, Precedence)> {
@@ -173,7 +189,11 @@ impl Found<'_> {
             let code = Code::new(&Number::from_integer(value?, suffix).shortest());
             Some((Filling::New(code), Precedence::Postfix))
         };
-        let suffix = || Number::parse(text).map(|number| number.suffix).unwrap_or_default();
+        let suffix = || {
+            Number::parse(text)
+                .map(|number| number.suffix)
+                .unwrap_or_default()
+        };
         match &name[1..] {
             "_up" => number(self.number().checked_add(1), &suffix()),
             "_down" => number(self.number().checked_sub(1), &suffix()),
@@ -196,7 +216,9 @@ impl Found<'_> {
                 let is_spare = matches!(program.expr(hole.node), Some(Expr::Paren(_)))
                     && hole.extent.clone().all(|at| program.text(at) != "{");
                 let node = hole.node + usize::from(is_spare);
-                let precedence = program.expr(node).map_or(Precedence::Postfix, precedence::of_expression);
+                let precedence = program
+                    .expr(node)
+                    .map_or(Precedence::Postfix, precedence::of_expression);
                 Some((Filling::Tokens(program.extent(node)), precedence))
             }
         }
