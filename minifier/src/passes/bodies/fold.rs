@@ -31,6 +31,7 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
 fn arithmetic(program: &Program<'_>, node: NodeId) -> Option<Edit> {
     let (value, suffix) = evaluate(program, node, 16)?;
     (!suffix.is_empty() || !values::is_cast(program, node)).then_some(())?;
+    (!values::shows_if_literal(program, node)).then_some(())?;
     Some(expression::replace(
         program,
         node,

@@ -1,10 +1,11 @@
 //! The questions that the rules share. Types sharpen the answers where rustc has reported them.
 
+use crate::analysis::effects::Effects;
 use crate::analysis::precedence::{self, Precedence};
 use crate::analysis::program::Program;
 use crate::analysis::reported::{Reported, Step, Ty};
 use crate::analysis::temporaries::{self, Temporaries};
-use crate::analysis::{kinds, types, values};
+use crate::analysis::{definitions, jumps, kinds, qualities, scoping, types, values};
 use crate::edit::Code;
 use crate::resolve::Role;
 use crate::syntax::stream::id;
@@ -98,27 +99,8 @@ impl<'g> Golfer<'g> {
 
     /// Whether `node` holds what a closure around it would catch, such as `return` or `?`.
     pub fn may_jump_out(&self, node: NodeId) -> bool {
-        let program = self.program;
-        program
-            .index
-            .subtree(node)
-            .any(|inner| match program.syntax(inner) {
-                Syntax::Call(_) => program
-                    .call(inner)
-                    .and_then(|call| call.standard_name())
-                    .is_none_or(|name| name == "try"),
-                syntax => matches!(
-                    syntax,
-                    Syntax::Opaque
-                        | Syntax::Expr(
-                            Expr::Return(_)
-                                | Expr::Break(_)
-                                | Expr::Continue(_)
-                                | Expr::Try(_)
-                                | Expr::Await(_)
-                        )
-                ),
-            })
+        scoping::holds_opaque(self.program, node)
+            || jumps::leaving(self.program, node).next().is_some()
     }
 
     /// Whether two nodes are the same code, with the same variables from outside.
@@ -195,13 +177,15 @@ impl<'g> Golfer<'g> {
 
     pub fn effect(&self, node: NodeId) -> Effect {
         let nodes = self.program.index.subtree(node);
-        match nodes.len() {
-            0..=LARGEST => nodes
-                .map(|inner| self.own_effect(inner))
-                .max()
-                .unwrap_or(Effect::Any),
-            _ => Effect::Any,
+        if matches!(self.program.expr(node), Some(Expr::Lit(_)))
+            || Effects::of(self.program, node).is_pure()
+        {
+            return Effect::None;
         }
+        // rustc's types reach where inference from the source gives up.
+        let effects = (self.is_judged() && nodes.len() <= LARGEST)
+            .then(|| nodes.map(|inner| self.own_effect(inner)));
+        effects.and_then(Iterator::max).unwrap_or(Effect::Any)
     }
 
     /// What a node does after its parts have been evaluated.
@@ -222,9 +206,9 @@ impl<'g> Golfer<'g> {
         let operand = || self.type_of(node + 1);
         match expr {
             Expr::Lit(_) | Expr::Paren(_) | Expr::Macro(_) => Effect::None,
-            Expr::Path(_) if !self.is_judged() => none_if(types::variable(program, node).is_some()),
+
             Expr::Unary(_) if values::constant(program, node).is_some() => Effect::None,
-            _ if !self.is_judged() => Effect::Any,
+
             // A `static mut` may be changed by what is printed.
             Expr::Path(_) => none_if(
                 self.type_of(node).is_known()
@@ -369,8 +353,8 @@ impl<'g> Golfer<'g> {
     /// Whether the temporaries of a scrutinee or a formatted value may be dropped at another time.
     pub fn has_quiet_temporaries(&self, node: NodeId) -> bool {
         let program = self.program;
-        let is_harmless =
-            kinds::is_variable_place(program, node) || types::value_drops_quietly(program, node);
+        let is_harmless = kinds::is_variable_place(program, node)
+            || qualities::of_node(program, node).drops_quietly;
         (is_harmless && !temporaries::leaves_temporaries(program, node, Temporaries::Noisy))
             || self.is_quiet(node)
     }
@@ -451,18 +435,18 @@ impl<'g> Golfer<'g> {
 
     fn own_types_are_quiet(&self) -> bool {
         let program = self.program;
+        // The arguments of a generic type are part of what rustc prints.
         let is_quiet = |ty: NodeId| {
-            let is_parameter = program.extent(ty).len() == 1
-                && program
-                    .own(program.extent(ty).start)
-                    .is_some_and(|it| program.role(it) == Role::TypeParameter);
-            is_parameter || types::drops_quietly(program, ty)
+            let symbol = program
+                .own(program.extent(ty).start)
+                .filter(|_| program.extent(ty).len() == 1);
+            symbol.is_some_and(|it| program.role(it) == Role::TypeParameter)
+                || types::drops_quietly(program, ty)
         };
         *self.own_types_are_quiet.get_or_init(|| {
             let mut fields = (0..program.index.nodes.len())
                 .filter(|&node| matches!(program.syntax(node), Syntax::Field(_)));
-            !program.survey.implements_drop
-                && !program.uses_other_crates()
+            !definitions::any_type_may_implement(program, &["drop"])
                 && fields.all(|field| program.index.last_child(field).is_some_and(is_quiet))
         })
     }

@@ -128,8 +128,14 @@ pub(crate) fn typed_proposals(golfer: &Golfer<'_>) -> Vec<Proposal> {
         .into_iter()
         .filter(|(pass, _)| program.settings.runs(pass));
     let proposals = rules.flat_map(|(pass, rule)| {
+        // Under `#[fastout]` the macros must keep their names, and nothing may move in or out.
+        let is_allowed = move |proposal: &Proposal| {
+            !matches!(pass, "macros" | "tables" | "choices" | "line-ends")
+                || !program.is_wrapped(program.node_at(proposal.extent.start))
+        };
         rule(golfer)
             .into_iter()
+            .filter(is_allowed)
             .map(move |proposal| Proposal { pass, ..proposal })
     });
     proposals.collect()

@@ -234,6 +234,7 @@ impl<'g> Found<'g> {
             && self.is_quiet('a')
             && self.is_quiet('p')
             && self.fits_closure('c')
+            && !self.golfer.may_jump_out(self.hole('a').node)
     }
 
     /// Whether `match $a` on std's type `name` can become a method with `$b` as its closure.

@@ -1,7 +1,8 @@
 //! Finds the places that match the patterns of a table.
 //!
 //! A pattern is Rust with holes. `$a` takes a whole expression, pattern, type or block, `$n` an
-//! integer literal, `$s` a string literal and `$T` one name. A hole that occurs twice takes the same
+//! integer literal, `$s` a string literal, `$T` one name and `$L` a label.
+//! A hole that occurs twice takes the same
 //! tokens both times. A path is written in full, and matches however the program imports it.
 
 use super::found::{Found, Hole};
@@ -11,7 +12,7 @@ use crate::passes::golf::Golfer;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::lexer;
 use crate::text::number::Number;
-use crate::text::token::{Name, Token};
+use crate::text::token::{Kind, Name, Token};
 use rustc_hash::FxHashMap;
 use syn::{BinOp, Expr, Pat, Stmt};
 
@@ -205,10 +206,12 @@ fn fillings(found: &Found<'_>, name: char, at: usize) -> Vec<Hole> {
     let innermost = program.node_at(at);
     let earlier = found.holes.iter().find(|hole| hole.name == name);
     let texts = |hole: &Hole| hole.extent.clone().map(|id| program.text(id));
+    let is_as_before = earlier.is_none_or(|earlier| texts(earlier).eq([&*token.text]));
     let is_fit = match name {
         'n' => Number::parse(&token.text).is_some_and(|number| number.integer().is_some()),
         's' => token.is_string(),
-        'T' => token.is_name() && earlier.is_none_or(|earlier| texts(earlier).eq([&*token.text])),
+        'L' => token.kind == Kind::Lifetime && is_as_before,
+        'T' => token.is_name() && is_as_before,
         _ => {
             let starts_here =
                 |node: &NodeId| *node > found.node && program.extent(*node).start == at;
