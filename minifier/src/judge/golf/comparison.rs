@@ -48,7 +48,11 @@ impl Typed {
             .steps
             .get(&(reported::bare(tree, extent), 0))?;
         let scope = steps.iter().find(|step| step.kind == "Scope")?;
-        Some(&scope.ty)
+        Some(if scope.function.is_some() {
+            "fn"
+        } else {
+            &scope.ty
+        })
     }
 }
 
@@ -94,11 +98,8 @@ pub(super) fn first_change(
     let changed = after.leaves().filter(|(extent, steps)| {
         let identity = after.identity(extent);
         let is_old = !is_written[extent.start] && !is_written[extent.end - 1];
-        match known
-            .get(&identity)
-            .filter(|_| is_old && !retyped.contains(&identity))
-        {
-            Some(meanings) => !meanings.contains(&meaning(steps)),
+        match known.get(&identity).filter(|_| is_old) {
+            Some(meanings) => !meanings.contains(&meaning(steps)) && !retyped.contains(&identity),
             // A method that an edit wrote must be std's, and not the program's of that name.
             None => steps[0].function.is_some() && !steps[0].is_standard(),
         }

@@ -209,6 +209,8 @@ impl<'g> Golfer<'g> {
 
             Expr::Unary(_) if values::constant(program, node).is_some() => Effect::None,
 
+            // A constructor has no step of its own.
+            Expr::Path(_) if self.is_constructor(node) => Effect::None,
             // A `static mut` may be changed by what is printed.
             Expr::Path(_) => none_if(
                 self.type_of(node).is_known()
@@ -235,20 +237,24 @@ impl<'g> Golfer<'g> {
                 let index = self.type_of(program.index.subtree(node + 1).end);
                 Effect::Panic.max(none_if(index.is_data() || !index.is_known()))
             }
-            Expr::Call(_)
-                if self
-                    .steps(node)
-                    .first()
-                    .is_some_and(|step| step.kind == "Adt") =>
-            {
-                Effect::None
-            }
+            Expr::Call(_) if self.is_constructor(node + 1) => Effect::None,
             Expr::Call(_) => self.call_effect(node, program.extent(node + 1), 1),
             Expr::MethodCall(call) => {
                 self.call_effect(node, id(call.method.span())..id(call.method.span()) + 1, 0)
             }
             _ => Effect::Any,
         }
+    }
+
+    /// Whether `node` is the `Some` of `Some(1)`.
+    fn is_constructor(&self, node: NodeId) -> bool {
+        let call = self.program.parent(node);
+        call + 1 == node
+            && matches!(self.program.expr(call), Some(Expr::Call(_)))
+            && self
+                .steps(call)
+                .first()
+                .is_some_and(|step| step.kind == "Adt")
     }
 
     fn steps(&self, node: NodeId) -> &'g [Step] {
@@ -399,10 +405,7 @@ impl<'g> Golfer<'g> {
             | Syntax::Expr(
                 Expr::ForLoop(_) | Expr::While(_) | Expr::Block(_) | Expr::If(_) | Expr::Match(_),
             ) => true,
-            Syntax::Expr(Expr::Path(_)) if !ty.is_known() => {
-                program.parent(node) + 1 == node
-                    && matches!(program.expr(program.parent(node)), Some(Expr::Call(_)))
-            }
+            Syntax::Expr(Expr::Path(_)) if !ty.is_known() => self.is_constructor(node),
             Syntax::Expr(_) => self.drops_quietly(ty) || is_only_read(),
             Syntax::Pat(syn::Pat::Ident(_)) => self.drops_quietly(ty),
             _ => true,
