@@ -29,6 +29,7 @@ mod procedural;
 mod repair;
 mod scratch;
 mod single;
+mod switched_off;
 mod wrappers;
 
 pub(crate) use build::Build;
@@ -99,6 +100,9 @@ pub(crate) fn bundle(
         if gathered.crates[ROOT].configuration.knows_any() {
             configure::settle_predicates(&mut gathered.crates, options.keep_tests)?;
         }
+        if options.release || !options.cfg.is_empty() {
+            switched_off::remove(&mut gathered.crates);
+        }
         match input {
             Input::Path(_) if HAS_FILES => merge(&mut gathered, is_library, options, &mut notes),
             _ => Ok(Embedded::default()),
@@ -160,7 +164,7 @@ fn merge(
     notes: &mut Notes,
 ) -> Result<Embedded, Problem> {
     let crates = &mut gathered.crates;
-    procedural::replace(crates)?;
+    procedural::replace(crates, is_library)?;
     let embedded = embed::embed(crates, options.unit, notes)?;
     if crates.len() > 1 {
         let moved = editions::align(crates)?.join(", ");

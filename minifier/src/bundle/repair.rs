@@ -4,7 +4,6 @@
 use super::build::Build;
 use super::crates::Crate;
 use super::edits::Edits;
-use super::package::lints::is_denied_by_default;
 use super::scratch::unusable_folder;
 use super::{Problem, externs};
 use crate::api::error::Error;
@@ -110,8 +109,8 @@ impl Source<'_> {
         }
         let lints: BTreeSet<&str> = (errors.iter())
             .filter(|error| place(error).is_some_and(|it| is_bundled(it.byte_start as usize)))
-            .filter_map(|error| Some(error.code.as_ref()?.code.as_str()))
-            .filter(|code| is_denied_by_default(code))
+            .flat_map(|error| &error.children)
+            .filter_map(|note| Some(note.message.split_once("`#[deny(")?.1.split_once(')')?.0))
             .collect();
         if !lints.is_empty() {
             edits.insert(0, format!("#![allow({})]", Vec::from_iter(lints).join(",")));
@@ -134,7 +133,8 @@ fn fix(error: &Diagnostic) -> Option<Fix> {
         let start = place(error)?.byte_start as usize;
         return Some(vec![(start, start, "dyn".to_owned())]);
     }
-    let is_about_patterns = (error.children.iter()).any(|it| it.message.contains("ergonomics"));
+    let is_about_patterns = (error.children.iter())
+        .any(|it| it.message.contains("#binding-modes") || it.message.contains("match-ergonomics"));
     error.children.iter().find_map(|advice| {
         let part = |span: &DiagnosticSpan| {
             let code = span.suggested_replacement.clone()?;

@@ -19,6 +19,13 @@ impl Migration<'_, '_> {
                 if let Some(captures) = self.captures(keyword, open, bounds.clone()) {
                     self.edits
                         .insert(bounds.end, format!("+use<{}>", captures.join(",")));
+                    // `&impl A + B` is ambiguous.
+                    let is_pointee = matches!(layout.text_before(opaque), "&" | "mut" | "const")
+                        || layout.kind(opaque - 1) == Some(Kind::Lifetime);
+                    if is_pointee {
+                        self.edits.insert(opaque, "(");
+                        self.edits.insert(bounds.end, ")");
+                    }
                 }
             }
         }

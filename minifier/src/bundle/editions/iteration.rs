@@ -111,6 +111,12 @@ fn declarations<'t>(
             .or_default()
             .push(scope);
     }
+    // With two functions of one name, a call may be of either.
+    for keyword in layout.occurrences(&["fn"]) {
+        if (layout.parameter_list(keyword)).is_some_and(|open| !is_type(layout.skip(open) + 2)) {
+            declared.remove(&(layout.text(keyword + 1), Access::Call));
+        }
+    }
     declared
 }
 

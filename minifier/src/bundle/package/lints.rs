@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 /// What `rustc -W help` lists as `deny`, and the groups that hold one. No other lint stops a build.
 const DENIED_BY_DEFAULT: &str = include_str!("denied_lints.txt");
 
-pub(in crate::bundle) fn is_denied_by_default(lint: &str) -> bool {
+fn is_denied_by_default(lint: &str) -> bool {
     DENIED_BY_DEFAULT.lines().any(|it| it == lint)
 }
 

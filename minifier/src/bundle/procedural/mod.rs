@@ -1,8 +1,12 @@
 //! A procedural macro cannot go into a file. If nothing calls it, a stand-in keeps its imports
 //! working: proconio re-exports `fastout`, whether or not the solution has `#[fastout]`.
 
+mod unused;
+
 use super::Problem;
+use super::calls::{Calls, Site};
 use super::crates::{Crate, ROOT};
+use super::edits::Edits;
 use super::imports::imports;
 use super::layout::{Layout, Zone};
 use crate::api::options::Edition;
@@ -26,21 +30,14 @@ pub(super) fn declared_macros(tokens: &[Token]) -> BTreeSet<Name> {
     names.map(Token::name).collect()
 }
 
-/// Fills each procedural crate with stand-ins, and refuses a program that calls one.
-pub(super) fn replace(crates: &mut [Crate]) -> Result<(), Problem> {
+/// Fills each procedural crate with stand-ins, and refuses a program that needs one.
+pub(super) fn replace(crates: &mut [Crate], is_library: bool) -> Result<(), Problem> {
     for index in 0..crates.len() {
         let Some(mut macros) = crates[index].procedural_macros.clone() else {
             continue;
         };
         macros.extend(taken_by_path(crates, index));
-        if let Some((origin, name)) = first_call(crates, index, &macros) {
-            let package = &crates[index].name;
-            let message = format!(
-                "cannot bundle `{package}`: its procedural macro `{name}` is used here, \
-                 and must be a crate of its own"
-            );
-            return Err(Problem::new(origin, message));
-        }
+        remove_calls(crates, index, &macros, is_library)?;
         let edition = crates[ROOT].edition;
         let home = if edition == Some(Edition::E2015) {
             "std"
@@ -50,6 +47,38 @@ pub(super) fn replace(crates: &mut [Crate]) -> Result<(), Problem> {
         let stand_in = |name: &Name| format!("pub use {home}::line as {name};");
         let code: String = macros.iter().map(stand_in).collect();
         (crates[index].tokens, crates[index].edition) = (snippet(&code, 0), edition);
+    }
+    Ok(())
+}
+
+fn remove_calls(
+    crates: &mut [Crate],
+    used: usize,
+    macros: &BTreeSet<Name>,
+    is_library: bool,
+) -> Result<(), Problem> {
+    let layouts: Vec<Layout> = crates.iter().map(|it| Layout::new(&it.tokens)).collect();
+    let calls = calls(crates, &layouts, used, macros);
+    let removals = match is_library && !calls.is_empty() {
+        // A library's users may name any item.
+        true => Err(0),
+        false => unused::removals(&layouts, &calls),
+    };
+    let removals = removals.map_err(|position| {
+        let Site { owner, index } = calls[position];
+        let (package, name) = (&crates[used].name, layouts[owner].text(index));
+        let message = format!(
+            "cannot bundle `{package}`: its procedural macro `{name}` is used here, \
+             and must be a crate of its own"
+        );
+        Problem::new(layouts[owner].origin(index), message)
+    })?;
+    let mut all_edits: Vec<Edits> = crates.iter().map(|_| Edits::default()).collect();
+    for (owner, extent) in removals {
+        all_edits[owner].remove(extent);
+    }
+    for (edits, edited) in all_edits.into_iter().zip(crates) {
+        edited.apply(edits);
     }
     Ok(())
 }
@@ -81,17 +110,16 @@ fn taken_by_path(crates: &[Crate], used: usize) -> Vec<Name> {
     names
 }
 
-/// The origin and name of the first call of one of `macros` that can end up in the program.
-fn first_call(crates: &[Crate], used: usize, macros: &BTreeSet<Name>) -> Option<(u32, Name)> {
-    let layouts: Vec<Layout> = crates.iter().map(|it| Layout::new(&it.tokens)).collect();
-    let calls = super::calls::Calls::new(&layouts);
+/// The name in each call of one of `macros` that is compiled.
+fn calls(crates: &[Crate], layouts: &[Layout], used: usize, macros: &BTreeSet<Name>) -> Vec<Site> {
+    let calls = Calls::new(layouts);
+    let mut found: Vec<Site> = Vec::new();
     let own_names: FxHashSet<&str> = users(crates, used).map(|it| it.1.as_str()).collect();
     let by_rules: FxHashSet<&Name> = (layouts.iter().flat_map(|it| &it.definitions))
         .map(|definition| &definition.name)
         .collect();
-    let is_in_program = |site: &super::calls::Site| {
-        !is_switched_off(&layouts[site.owner], &crates[site.owner], site.index)
-    };
+    let is_in_program =
+        |site: &Site| !is_switched_off(&layouts[site.owner], &crates[site.owner], site.index);
     for (owner, layout) in layouts.iter().enumerate() {
         let mut names: FxHashSet<Name> = macros.iter().cloned().collect();
         // `Debug` is std's, and `m!` that of a `macro_rules`, unless a path says otherwise.
@@ -109,17 +137,17 @@ fn first_call(crates: &[Crate], used: usize, macros: &BTreeSet<Name>) -> Option<
                 && own_names.contains(layout.text(index.wrapping_sub(3)));
             let is_other = (is_standard && !imported.contains(&name))
                 || (layout.macro_call_at(index).is_some() && by_rules.contains(&name));
-            let site = super::calls::Site { owner, index };
+            let site = Site { owner, index };
             if names.contains(&name)
                 && (is_direct || !is_other)
                 && is_in_program(&site)
                 && calls.expansions(site).iter().any(is_in_program)
             {
-                return Some((layout.origin(index), name));
+                found.push(site);
             }
         }
     }
-    None
+    found
 }
 
 /// The name in each `name!`, `#[name]` and `derive(Name)`, and whether std has that derive.
