@@ -9,7 +9,7 @@ pub(super) struct Notes {
     pub general: Vec<String>,
     /// Sentences with a `{}`, and the things to list there.
     lists: Vec<(String, Vec<String>)>,
-    /// Entries for such lists that hold only if the output needs the crate with this key.
+    /// Entries for such lists that hold only if the output needs the crate with this name.
     conditional: Vec<(String, &'static str)>,
     placed: Vec<Problem>,
 }
@@ -27,15 +27,15 @@ impl Notes {
         }
     }
 
-    pub fn list_if_needed(&mut self, key: &str, sentence: &'static str) {
-        self.conditional.push((key.to_owned(), sentence));
+    pub fn list_if_needed(&mut self, name: &str, sentence: &'static str) {
+        self.conditional.push((name.to_owned(), sentence));
     }
 
     /// `needed` holds the names of the crates that stay references.
     pub fn into_warnings(mut self, needed: &[String], sources: &Sources) -> Vec<String> {
-        for (key, sentence) in std::mem::take(&mut self.conditional) {
-            if needed.contains(&key.replace('-', "_")) {
-                self.list(sentence, format!("`{key}`"));
+        for (name, sentence) in std::mem::take(&mut self.conditional) {
+            if needed.contains(&name) {
+                self.list(sentence, format!("`{name}`"));
             }
         }
         let lists = self.lists.iter();

@@ -56,3 +56,61 @@ fn a_script_that_sets_a_feature_is_refused() {
     let fixture = package(instruction, r#"#[cfg(feature = "fast")] fn f() {}"#);
     assert_contains(&fixture.refusal(""), "sets features");
 }
+
+#[test]
+fn a_script_is_read_with_its_modules() {
+    let fixture = package("", "#[cfg(fast)] fn f() {}");
+    fixture.write(
+        "build.rs",
+        br#"mod probe; fn main() { println!("{}", probe::OPTION) }"#,
+    );
+    fixture.write(
+        "probe.rs",
+        br#"pub const OPTION: &str = "cargo:rustc-cfg=fast";"#,
+    );
+    assert_contains(&fixture.refusal(""), "may set `cfg(fast)`");
+}
+
+#[test]
+fn scripts_run_when_crates_are_bundled() {
+    let fixture = Fixture::new(
+        r#"=== app 2021
+        [dependencies]
+        tables = "1"
+        --- word.txt
+        own
+        --- build.rs
+        fn main() {
+            let word = std::fs::read_to_string("word.txt").unwrap();
+            println!("cargo:rustc-env=WORD={}", word.trim());
+        }
+        --- src/main.rs
+        fn main() { print!("{} {:?} {}", env!("WORD"), tables::all(), cfg!(fast)) }
+        === vendor/tables 2021
+        --- vendor/tables/build.rs
+        fn main() {
+            let folder = std::env::var("OUT_DIR").unwrap();
+            std::fs::write(folder + "/table.rs", "const TABLE: [u8; 2] = [4, 9];").unwrap();
+            println!("cargo:rustc-cfg=fast\ncargo:rustc-cfg=limb=\"64\"\ncargo:rustc-env=WORD=theirs");
+        }
+        --- vendor/tables/src/lib.rs
+        include!(concat!(env!("OUT_DIR"), "/table.rs"));
+        macro_rules! holds { ($m:meta) => { cfg!($m) } }
+        #[cfg(not(fast))] mod missing;
+        pub fn all() -> ([u8; 2], &'static str, [bool; 3]) {
+            (TABLE, env!("WORD"), [holds!(fast), cfg!(limb = "64"), cfg!(limb = "32")])
+        }"#,
+    );
+    fixture.assert_all_bundled_print(r#"own ([4, 9], "theirs", [true, true, false]) false"#);
+}
+
+#[test]
+fn a_crate_that_links_a_library_is_refused() {
+    let fixture = Fixture::with_dependency(("2021", "2021"), "pub fn f() {}", "use dep::f;");
+    fixture.write(
+        "dep/build.rs",
+        br#"fn main() { println!("cargo:rustc-link-lib=z") }"#,
+    );
+    let refusal = fixture.bundle_with(&["dep"]).unwrap_err().to_string();
+    assert_contains(&refusal, "links the library `z`");
+}

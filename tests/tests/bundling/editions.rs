@@ -176,3 +176,60 @@ fn a_compile_error_names_the_dependency_that_changed_edition() {
     assert_contains(&diagnostics, "mismatched types");
     assert_contains(&diagnostics, "the cause may be the bundling of `dep`");
 }
+
+#[test]
+fn a_returned_iterator_keeps_its_borrows() {
+    let library = r#"
+        pub struct Bag<T>(Vec<T>);
+        impl<T: std::fmt::Debug> Bag<T> {
+            fn items(&self) -> impl Iterator<Item = (&T, u8)> { self.0.iter().map(|x| (x, 1)) }
+            fn test(&self) -> impl Fn(&u8) -> &u8 { |x| x }
+            fn shown(&self) -> &impl std::fmt::Debug { &self.0 }
+        }
+        pub fn run() -> String {
+            let test = Bag(vec![0]).test();
+            let bag = Bag(vec![1, 2]);
+            format!("{} {} {:?}", bag.items().count(), test(&3), bag.shown())
+        }"#;
+    Fixture::with_dependency(("2024", "2021"), library, PRINT).assert_matches_cargo("2 3 [1, 2]");
+}
+
+#[test]
+fn rustc_mends_what_only_types_show() {
+    let library = r#"
+        trait Data {}
+        struct Cell<Data>(Data);
+        impl<Data> Cell<Data> { fn get(&self) -> &Data { &self.0 } }
+        fn text(value: &ToString) -> String { value.to_string() }
+        fn doubled(items: &Vec<u8>, by: impl Fn(u8) -> u8) -> impl Iterator<Item = u8> {
+            items.clone().into_iter().map(by)
+        }
+        pub fn run() -> String {
+            let mut pair = (1, 2);
+            let (ref first, second) = &mut pair;
+            *second += first;
+            let items = doubled(&vec![2], |x| x * 2);
+            text(Cell(pair.1 + items.sum::<u8>()).get())
+        }"#;
+    let fixture = Fixture::with_dependency(("2024", "2018"), library, PRINT);
+    let report = fixture.assert_all_bundled_print("7");
+    assert_eq!(report.warnings, [""; 0]);
+}
+
+#[test]
+fn a_warning_about_many_crates_is_given_once() {
+    let names = || (0..12).map(|number| format!("dep{number}"));
+    let declared: String = names().map(|it| format!("{it}.path = '{it}'\n")).collect();
+    let used: String = names().map(|it| format!("use {it}::*;")).collect();
+    let library = |it: String| {
+        format!("=== {it} 2018\n--- {it}/build.rs\n--- {it}/src/lib.rs\n#[cfg(a)] mod gone;\n")
+    };
+    let libraries: String = names().map(library).collect();
+    let listing = format!("=== app 2021\n[dependencies]\n{declared}--- src/main.rs\n{used}\n");
+    let warnings = Fixture::new(&(listing + &libraries)).warnings();
+    assert_eq!(warnings.len(), 3, "{warnings:?}");
+    assert_contains(
+        &warnings[0],
+        "`dep1` (edition 2018), `dep10` (edition 2018)",
+    );
+}

@@ -1,8 +1,10 @@
-use halfkilo::{Error, Level, Minified, Options};
+use halfkilo::{Error, Level, Minified, Options, Report};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
+
+const VENDORED: &str = "source.crates-io.replace-with = 'here'\nsource.here.directory = 'vendor'";
 
 /// A folder of files. The root package is at its top.
 pub struct Fixture {
@@ -12,7 +14,8 @@ pub struct Fixture {
 
 impl Fixture {
     /// Each file follows a line `--- PATH`. A line `=== NAME EDITION` starts the manifest of the
-    /// package in the folder `NAME`, or at the top for `app`.
+    /// package in the folder `NAME`, or at the top for `app`. The packages in `vendor/` stand for
+    /// those of crates.io. `NAME@VERSION` gives one a version, and a folder of that name.
     pub fn new(listing: &str) -> Self {
         let mut fixture = Self {
             folder: tempfile::tempdir().unwrap(),
@@ -28,9 +31,16 @@ impl Fixture {
                 if name == "app" {
                     fixture.edition = edition.to_owned();
                 }
+                let name = name.rsplit('/').next().unwrap();
+                let (name, version) = name.split_once('@').unwrap_or((name, "1.2.3"));
                 let manifest = format!(
-                    "[package]\nname = '{name}'\nversion = '1.2.3'\nedition = '{edition}'\n"
+                    "[package]\nname = '{name}'\nversion = '{version}'\nedition = '{edition}'\n"
                 );
+                if folder.starts_with("vendor/") {
+                    let checksums = format!("{folder}/.cargo-checksum.json");
+                    fixture.write(&checksums, br#"{"files":{}}"#);
+                    fixture.write(".cargo/config.toml", VENDORED.as_bytes());
+                }
                 files.push((format!("{folder}/Cargo.toml"), manifest));
             } else if let Some((_, text)) = files.last_mut() {
                 *text += &format!("{line}\n");
@@ -67,6 +77,43 @@ impl Fixture {
         halfkilo::minify_path(self.path(path), &options)
     }
 
+    /// The root package with these crates in it, or with all if there are none.
+    pub fn bundle_with(&self, crates: &[&str]) -> Result<Minified, Error> {
+        self.bundle("", |options| {
+            options.level = Level::Syntax;
+            options.bundle = crates.iter().map(|name| name.to_string()).collect();
+            options.bundle_all = crates.is_empty();
+        })
+    }
+
+    /// Asserts that the root package prints `expected` with all its crates in one file.
+    pub fn assert_all_bundled_print(&self, expected: &str) -> Report {
+        let bundled = self.bundle_with(&[]).unwrap();
+        assert_eq!(self.run(&bundled.text, &[]), expected, "{}", bundled.text);
+        bundled.report
+    }
+
+    /// The warnings about the root package.
+    pub fn warnings(&self) -> Vec<String> {
+        self.bundle("", |_| {}).unwrap().report.warnings
+    }
+
+    /// Runs a program in one of the folders.
+    pub fn command(&self, folder: &str, program: &str, arguments: &str) -> String {
+        let mut command = Command::new(program);
+        succeed(
+            command.args(arguments.split(' ')),
+            &self.path(folder),
+            program,
+        )
+    }
+
+    #[cfg(unix)]
+    pub fn link(&self, path: &str, to: &str) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(self.path(to), self.path(path)).unwrap();
+    }
+
     /// The message with which `path` is refused.
     pub fn refusal(&self, path: &str) -> String {
         let error = self.bundle(path, |_| {}).unwrap_err();
@@ -100,9 +147,12 @@ impl Fixture {
 
     /// Asserts that the root package prints `expected`, both under cargo and as one file.
     pub fn assert_matches_cargo(&self, expected: &str) {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["run", "--quiet", "--offline", "--target-dir", "target"]);
-        assert_eq!(succeed(&mut cargo, self.folder.path(), "cargo"), expected);
+        let printed = self.command(
+            "",
+            env!("CARGO"),
+            "run --quiet --offline --target-dir target",
+        );
+        assert_eq!(printed, expected);
         self.assert_prints("", expected);
     }
 }

@@ -87,3 +87,59 @@ fn a_file_that_cannot_be_read_is_refused() {
     assert_contains(&fixture.refusal("built.rs"), "cannot tell which file");
     assert_contains(&fixture.refusal("binary.rs"), "not UTF-8");
 }
+
+#[test]
+fn a_macro_is_known_under_another_name() {
+    let fixture = Fixture::new(
+        r#"=== app 2021
+        --- src/main.rs
+        use std::{include as code, include_str as text};
+        mod inner;
+        fn main() { print!("{} {}", code!("number.rs"), inner::WORD.trim()) }
+        --- src/inner.rs
+        pub const WORD: &str = super::text!("word.txt");
+        --- src/number.rs
+        4
+        --- src/word.txt
+        hello"#,
+    );
+    fixture.assert_prints("", "4 hello");
+    let files = fixture.bundle("", |_| {}).unwrap().report.files;
+    for name in ["Cargo.toml", "src/word.txt", "src/number.rs"] {
+        assert!(files.iter().any(|it| it.ends_with(name)), "{files:?}");
+    }
+}
+
+#[test]
+fn a_doubling_chain_is_refused() {
+    let fixture = Fixture::new("--- 40.rs\n1");
+    for number in 0..40 {
+        let next = format!("include!(\"{}.rs\")", number + 1);
+        fixture.write(
+            &format!("{number}.rs"),
+            format!("{next} + {next}").as_bytes(),
+        );
+    }
+    assert_contains(
+        &fixture.refusal("0.rs"),
+        "the same files are brought in more than",
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_is_refused() {
+    let fixture = Fixture::new("");
+    fixture.command("", "mkfifo", "pipe.rs");
+    for source in [
+        "mod pipe;",
+        r#"include!("pipe.rs");"#,
+        r#"const A: &str = include_str!("pipe.rs");"#,
+    ] {
+        fixture.write("main.rs", source.as_bytes());
+        assert_contains(
+            &fixture.refusal("main.rs"),
+            "pipe.rs: it is not a regular file",
+        );
+    }
+}

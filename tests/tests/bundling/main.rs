@@ -1,6 +1,7 @@
 //! Bundles packages through the library, then compiles and runs the result.
 
 mod build_scripts;
+mod cfg_options;
 mod dependencies;
 mod editions;
 mod features;
@@ -9,3 +10,8 @@ mod includes;
 mod macros;
 mod modules;
 mod packages;
+mod procedural_macros;
+mod registry;
+mod resolution;
+mod scripts;
+mod settings;

@@ -153,3 +153,64 @@ fn licences_are_kept_once_from_every_file() {
     }
     assert_eq!(fixture.run(&text, &[]), "ran");
 }
+
+#[test]
+fn a_path_may_be_an_inner_or_a_nested_attribute() {
+    Fixture::new(
+        r#"=== app 2021
+        --- src/main.rs
+        mod shapes { #![path = "geometry"] pub mod square; }
+        #[cfg_attr(any(unix, windows), cfg_attr(panic = "unwind", path = "wide.rs"), allow(unused))]
+        mod word;
+        fn main() { print!("{} {}", shapes::square::SIDES, word::BITS) }
+        --- src/geometry/square.rs
+        pub const SIDES: u8 = 4;
+        --- src/wide.rs
+        pub const BITS: u8 = 64;
+        --- src/word.rs
+        pub const BITS: u8 = 32;"#,
+    )
+    .assert_matches_cargo("4 64");
+}
+
+#[test]
+fn a_macro_can_move_a_module_or_bring_one_in() {
+    Fixture::new(
+        r#"=== app 2021
+        --- src/main.rs
+        #[macro_use] mod macros;
+        private! { pub mod data; }
+        named! { other, pub mod data; }
+        mod outer { parts!(); }
+        fn main() { print!("{} {} {}", inner::data::N, other::data::N, outer::M) }
+        --- src/macros.rs
+        macro_rules! private { ($($item:item)*) => { mod inner { $($item)* } } }
+        macro_rules! named { ($name:ident, $item:item) => { mod $name { $item } } }
+        macro_rules! parts { () => { mod data; pub const M: u8 = $crate::outer::data::N; } }
+        --- src/data.rs
+        pub const N: u8 = 0;
+        --- src/inner/data.rs
+        pub const N: u8 = 1;
+        --- src/other/data.rs
+        pub const N: u8 = 2;
+        --- src/outer/data.rs
+        pub const N: u8 = 3;"#,
+    )
+    .assert_matches_cargo("1 2 3");
+}
+
+#[test]
+fn a_module_that_is_off_may_hold_anything() {
+    Fixture::new(
+        r#"=== app 2021
+        --- src/main.rs
+        #[cfg(test)] mod unclosed;
+        #[cfg(draft)] mod notes;
+        fn main() { print!("ran") }
+        --- src/unclosed.rs
+        pub fn unfinished() -> u8 {
+        --- src/notes.rs
+        don't "forget"#,
+    )
+    .assert_matches_cargo("ran");
+}

@@ -111,3 +111,78 @@ fn registry_crates_stay_references() {
     );
     assert_contains(&fixture.refusal(""), "both proconio 0.5 and proconio 0.4");
 }
+
+#[test]
+fn a_listed_target_is_not_found_again() {
+    let manifest = "=== app 2021\n[[bin]]\nname = 'main'\npath = './src/main.rs'";
+    let fixture = Fixture::new(&format!("{manifest}\n--- src/main.rs\nfn main() {{}}"));
+    assert_eq!(
+        fixture.bundle("Cargo.toml", |_| {}).unwrap().text,
+        "fn main(){}"
+    );
+}
+
+#[test]
+fn a_listed_member_is_not_excluded() {
+    let fixture = Fixture::new(
+        r#"--- Cargo.toml
+        [workspace]
+        members = ["days/app"]
+        exclude = ["days"]
+        package = { version = "4.5.6", rust-version = "1.56" }
+        --- days/app/Cargo.toml
+        [package]
+        name = "app"
+        edition = "2021"
+        version.workspace = true
+        rust-version.workspace = true
+        --- days/app/src/main.rs
+        fn main() { let count = std::env::args().count(); print!("{} {}{}", env!("CARGO_PKG_VERSION"), count, count) }"#,
+    );
+    fixture.assert_prints("days/app", "4.5.6 11");
+    // Names in format strings came in Rust 1.58.
+    let minified = fixture.bundle("days/app", |options| options.level = Level::Syntax);
+    assert_contains(&minified.unwrap().text, "{}{}");
+}
+
+#[test]
+fn a_short_source_is_no_result_if_it_needs_its_package() {
+    Fixture::new(
+        r#"=== app 2021
+        description = "A text that is a good deal longer than the macro that asks for it"
+        --- src/main.rs
+        fn main(){print!("{}",option_env!("CARGO_PKG_DESCRIPTION").map_or(0,str::len))}"#,
+    )
+    .assert_matches_cargo("65");
+}
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_as_cargo_follows_them() {
+    let fixture = Fixture::new(
+        r#"--- solutions/a.rs
+        fn main() { print!("{}", first::N) }
+        === contest 2021
+        [dependencies]
+        first.path = "libraries/first"
+        === elsewhere/first 2021
+        [dependencies]
+        second.path = "../second"
+        --- elsewhere/first/src/lib.rs
+        pub const N: u8 = second::N + 1;
+        === contest/libraries/second 2021
+        --- contest/libraries/second/src/lib.rs
+        pub const N: u8 = 6;"#,
+    );
+    fixture.link("contest/src/main.rs", "solutions/a.rs");
+    fixture.link("contest/libraries/first", "elsewhere/first");
+    assert_eq!(
+        fixture.command(
+            "contest",
+            env!("CARGO"),
+            "run --quiet --offline --target-dir target"
+        ),
+        "7"
+    );
+    fixture.assert_prints("contest/src/main.rs", "7");
+}

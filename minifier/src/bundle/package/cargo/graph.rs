@@ -59,7 +59,7 @@ impl Cargo {
                     }
                     target = Some(known);
                 } else {
-                    graph.warn_of_reference(&edge.dependency, &reached.id, &chosen, notes);
+                    graph.warn_of_reference(&edge.dependency, link, &chosen, notes);
                 }
                 let edge = &mut packages[index].edges[position];
                 (edge.is_active, edge.package) = (true, target);
@@ -187,19 +187,20 @@ impl<'c> Graph<'c> {
     fn warn_of_reference(
         &self,
         dependency: &Dependency,
-        id: &'c PackageId,
+        link: &'c NodeDep,
         chosen: &FxHashSet<&PackageId>,
         notes: &mut Notes,
     ) {
+        let id = &link.pkg;
         let is_own = |id: &PackageId| chosen.contains(id) || self.packages[id].source.is_none();
         let is_from_git = (self.packages[id].source.iter()).any(|it| it.repr.starts_with("git+"));
         if is_from_git && dependency.detail.git.is_none() {
             let warning = "the output refers to {} without its patch; --bundle puts that in";
-            notes.list_if_needed(&dependency.key, warning);
+            notes.list_if_needed(&link.name, warning);
         } else if self.closure(vec![id]).into_iter().any(is_own) {
             let warning = "the output refers to {}, whose own copy of a bundled crate has other \
                            types and traits; bundle that too";
-            notes.list_if_needed(&dependency.key, warning);
+            notes.list_if_needed(&link.name, warning);
         }
     }
 }

@@ -1,0 +1,77 @@
+//! Lints, profiles and `.cargo/config.toml`.
+
+use crate::fixture::{Fixture, assert_contains};
+use halfkilo::Level;
+
+#[test]
+fn a_relaxed_lint_stays_relaxed() {
+    Fixture::new(
+        r#"=== app 2021
+        [lints.rust]
+        overflowing-literals = "allow"
+        semicolon_in_expressions_from_macros = "warn"
+        --- src/main.rs
+        macro_rules! say { ($text:expr) => { print!("{}", $text); } }
+        fn main() { match 257u8 { 1 => say!("one"), _ => say!("other") } }"#,
+    )
+    .assert_matches_cargo("one");
+}
+
+#[test]
+fn the_configuration_sets_variables_and_options() {
+    let fixture = Fixture::new(
+        r#"=== app 2021
+        --- .cargo/config.toml
+        env.BOARD_SIZE = "19"
+        target.'cfg(any(unix, windows))'.rustflags = ["--cfg", "tuned", "-Cdebuginfo=0"]
+        --- src/main.rs
+        fn main() { print!("{} {}", env!("BOARD_SIZE"), cfg!(tuned)) }"#,
+    );
+    fixture.assert_matches_cargo("19 true");
+    assert_eq!(fixture.warnings().len(), 1);
+    assert_contains(&fixture.warnings()[0], "`--cfg tuned` of rustflags");
+}
+
+#[test]
+fn what_one_file_cannot_carry_is_named() {
+    let fixture = Fixture::new(
+        r#"=== app 2021
+        [dependencies]
+        dep.path = "dep"
+        [profile.release]
+        overflow-checks = true
+        debug-assertions = false
+        lto = true
+        [profile.dev.package]
+        dep.overflow-checks = false
+        absent.overflow-checks = false
+        --- .cargo/config.toml
+        build.rustflags = "-C target-cpu=native"
+        --- src/main.rs
+        use dep::*;
+        === dep 2021
+        --- dep/src/lib.rs"#,
+    );
+    let expected = "one file cannot carry these settings, so give them to its compiler: \
+        `-C target-cpu=native` of rustflags, \
+        `overflow-checks = false` of [profile.dev.package.dep], \
+        `overflow-checks = true` of [profile.release]";
+    assert_eq!(fixture.warnings(), [expected]);
+}
+
+#[test]
+fn level_2_compiles_as_cargo_does() {
+    let fixture = Fixture::new(
+        r#"=== app 2021
+        [profile.dev]
+        panic = "abort"
+        --- src/main.rs
+        #![crate_name = "app"]
+        #[cfg(panic = "unwind")] compile_error!("build with panic=abort");
+        fn main() { print!("ran") }"#,
+    );
+    let minified = fixture
+        .bundle("", |options| options.level = Level::Typed)
+        .unwrap();
+    assert_eq!(fixture.run(&minified.text, &["-Cpanic=abort"]), "ran");
+}
