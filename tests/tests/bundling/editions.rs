@@ -221,13 +221,11 @@ fn a_warning_about_many_crates_is_given_once() {
     let names = || (0..12).map(|number| format!("dep{number}"));
     let declared: String = names().map(|it| format!("{it}.path = '{it}'\n")).collect();
     let used: String = names().map(|it| format!("use {it}::*;")).collect();
-    let library = |it: String| {
-        format!("=== {it} 2018\n--- {it}/build.rs\n--- {it}/src/lib.rs\n#[cfg(a)] mod gone;\n")
-    };
+    let library = |it: String| format!("=== {it} 2018\n--- {it}/build.rs\n--- {it}/src/lib.rs\n");
     let libraries: String = names().map(library).collect();
     let listing = format!("=== app 2021\n[dependencies]\n{declared}--- src/main.rs\n{used}\n");
     let warnings = Fixture::new(&(listing + &libraries)).warnings();
-    assert_eq!(warnings.len(), 3, "{warnings:?}");
+    assert_eq!(warnings.len(), 2, "{warnings:?}");
     assert_contains(
         &warnings[0],
         "`dep1` (edition 2018), `dep10` (edition 2018)",

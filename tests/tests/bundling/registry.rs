@@ -116,7 +116,8 @@ fn the_lock_file_chooses_the_versions() {
     let fixture = Fixture::new(VERSIONS);
     fixture.assert_all_bundled_print("1.1.0 0.9.0");
     fixture.command("", env!("CARGO"), "generate-lockfile");
-    fixture.command("", env!("CARGO"), "update word@1.1.0 --precise 1.0.0");
+    let lock = std::fs::read_to_string(fixture.path("Cargo.lock")).unwrap();
+    fixture.write("Cargo.lock", lock.replace("1.1.0", "1.0.0").as_bytes());
     fixture.assert_all_bundled_print("1.0.0 0.9.0");
 }
 
