@@ -3,7 +3,7 @@
 use super::{Effect, Golfer, Proposal};
 use crate::analysis::program::Program;
 use crate::analysis::statements::Let;
-use crate::analysis::{scoping, types};
+use crate::analysis::{qualities, scoping, types};
 use crate::edit::{Code, Edit};
 use crate::scan::known_macros::MacroInput;
 use crate::syntax::{NodeId, Syntax};
@@ -157,10 +157,15 @@ fn can_join(golfer: &Golfer<'_>, run: &[Printing<'_>], next: &Printing<'_>) -> b
     };
     let is_inert = |argument: &NodeId| golfer.effect(*argument) == Effect::None;
     let all = || run.iter().map(|earlier| &earlier.print);
-    // `print!("{:?}", a.get_or_insert(1))` keeps `a` borrowed, and only rustc can tell.
-    let can_borrow = golfer.is_judged()
-        || !print.has_values()
-        || all().all(|earlier| earlier.arguments.iter().all(is_inert));
+    // `a.get_or_insert(1)` keeps `a` borrowed until it is printed, and so does a variable that holds it.
+    let ends_no_borrow = |earlier: &Printing<'_>| {
+        let variables = |it: &Printing<'_>| scoping::variables_in(program, it.statement);
+        let may_borrow = |variable: usize| qualities::of_variable(program, variable).may_borrow;
+        earlier.print.arguments.iter().all(is_inert)
+            && (!variables(earlier).any(may_borrow)
+                || variables(next).all(|used| variables(earlier).any(|known| known == used)))
+    };
+    let can_borrow = golfer.is_judged() || !print.has_values() || run.iter().all(ends_no_borrow);
     let can_count = print.counts_its_arguments(program)
         && (!print.has_values() || all().all(|earlier| earlier.counts_its_arguments(program)));
     print.arguments.iter().all(is_inert)

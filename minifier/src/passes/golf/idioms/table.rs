@@ -53,9 +53,6 @@ impl Idiom {
     }
 }
 
-/// `io::read_to_string`.
-const READ_TO_STRING: u32 = 65;
-
 /// What syntax proves. `format!` gives back a lone piece of text as `to_owned` does, capacity and all.
 #[rustfmt::skip]
 pub(crate) const PLAIN: &[Idiom] = &[
@@ -100,9 +97,9 @@ pub(crate) const TYPED: &[Idiom] = &[
     idiom("return Err($e)", "Err($e)?", |it| it.is_conditional() && it.ty('e').is_known() && it.is_uncoerced('e')).retyped(),
 
     // Input
-    idiom("let mut $T=String::new();$a.read_to_string(&mut $T)?;", "let mut $T=std::io::read_to_string($a)?;", |it| it.is_stdin_call()).since(READ_TO_STRING),
-    idiom("let mut $T=String::new();$a.read_to_string(&mut $T).unwrap();", "let mut $T=std::io::read_to_string($a).unwrap();", |it| it.is_stdin_call()).since(READ_TO_STRING),
-    idiom("let mut $T=String::new();$a.read_to_string(&mut $T).expect($s);", "let mut $T=std::io::read_to_string($a).expect($s);", |it| it.is_stdin_call()).since(READ_TO_STRING),
+    idiom("let mut $T=String::new();$a.read_to_string(&mut $T)?;", "let mut $T=std::io::read_to_string($a)?;", |it| it.is_stdin_call()).since(versions::READ_TO_STRING),
+    idiom("let mut $T=String::new();$a.read_to_string(&mut $T).unwrap();", "let mut $T=std::io::read_to_string($a).unwrap();", |it| it.is_stdin_call()).since(versions::READ_TO_STRING),
+    idiom("let mut $T=String::new();$a.read_to_string(&mut $T).expect($s);", "let mut $T=std::io::read_to_string($a).expect($s);", |it| it.is_stdin_call()).since(versions::READ_TO_STRING),
     idiom("$a.lock().lines()", "$a.lines()", |it| it.ty('a').is("Stdin")).since(versions::STDIN_LINES_AND_THEN_SOME),
     idiom("$a.lock().read_line($b)", "$a.read_line($b)", |it| it.ty('a').is("Stdin") && it.is_inert('b') && it.ends_statement_soon()),
     idiom("let $x=$a.parse::<$t>().unwrap();", "let $x:$t=$a.parse().unwrap();", |_| true),
@@ -164,7 +161,7 @@ pub(crate) const TYPED: &[Idiom] = &[
     idiom("$a.or_else(||$b)", "$a.or($b)", |it| it.can_be_eager()),
     idiom("$a.or_insert_with(||$b)", "$a.or_insert($b)", |it| it.can_be_eager()),
     idiom("$a.then_with(||$b)", "$a.then($b)", |it| it.can_be_eager()),
-    idiom("$a.map($f).unwrap_or($b)", "$a.map_or($b,$f)", |it| it.is_constant('b') && it.is_quiet('f')).since(41),
+    idiom("$a.map($f).unwrap_or($b)", "$a.map_or($b,$f)", |it| it.is_constant('b') && it.is_quiet('f')).since(versions::RESULT_MAP_OR),
 
     // Numbers
     idiom("$a==0", "$a<1", |it| it.ty('a').is_unsigned()),
