@@ -23,30 +23,48 @@ pub fn run(programs: &[Program]) -> Vec<Outcome<String>> {
     outcomes
 }
 
-/// A batch that fails is halved, until the programs at fault stand alone.
+/// A batch that fails is split, until the programs at fault stand alone.
 fn run_together(programs: &[&Program]) -> Vec<Outcome<String>> {
-    match joined(programs).run() {
+    let (whole, first_lines) = joined(programs);
+    let problem = match whole.run() {
         Ok(printed) => {
             let parts = printed.split_terminator(SEPARATOR);
             let outcomes: Vec<_> = parts.map(|part| Ok(part.to_owned())).collect();
             assert_eq!(outcomes.len(), programs.len(), "a program called `exit`");
-            outcomes
+            return outcomes;
         }
-        Err(problem) if programs.len() == 1 => vec![Err(problem)],
-        Err(_) => {
-            let (first, second) = programs.split_at(programs.len() / 2);
-            [run_together(first), run_together(second)].concat()
-        }
-    }
+        Err(problem) if programs.len() == 1 => return vec![Err(problem)],
+        Err(problem) => problem,
+    };
+    // An error of rustc's points at its program. A crash does not, so then the batch is halved.
+    let blamed = first_error_line(&problem)
+        .and_then(|line| first_lines.iter().rposition(|&first| first <= line));
+    let Some(blamed) = blamed else {
+        let (first, second) = programs.split_at(programs.len() / 2);
+        return [run_together(first), run_together(second)].concat();
+    };
+    let mut others = programs.to_vec();
+    let alone = run_together(&[others.remove(blamed)]);
+    let mut outcomes = run_together(&others);
+    outcomes.splice(blamed..blamed, alone);
+    outcomes
 }
 
-fn joined(programs: &[&Program]) -> Program {
-    let (mut modules, mut calls) = (String::new(), String::new());
+fn first_error_line(problem: &str) -> Option<usize> {
+    let (_, place) = problem.split_once("\ncase.rs:")?;
+    place.split(':').next()?.parse().ok()
+}
+
+/// The file that holds all of `programs`, and the line on which each starts.
+fn joined(programs: &[&Program]) -> (Program, Vec<usize>) {
+    let (mut modules, mut calls) = ("#![allow(warnings)]\n".to_owned(), String::new());
+    let mut first_lines = Vec::new();
     for (number, program) in programs.iter().enumerate() {
         let name = format!("program_{number}");
         let source = program
             .source
             .replace("crate::", &format!("crate::{name}::"));
+        first_lines.push(modules.lines().count() + 1);
         modules += &format!("mod {name} {{ {source}\npub fn start_program() {{ main(); }} }}\n");
         calls += &format!(
             "if std::panic::catch_unwind({name}::start_program).is_err() {{ println!(\"panicked\"); }}\n\
@@ -54,6 +72,7 @@ fn joined(programs: &[&Program]) -> Program {
         );
     }
     let hush = "std::panic::set_hook(Box::new(|_| {}));";
-    let source = format!("#![allow(warnings)]\n{modules}fn main() {{\n{hush}\n{calls}}}\n");
-    Program::new(source).edition(programs[0].edition)
+    let source = format!("{modules}fn main() {{\n{hush}\n{calls}}}\n");
+    let whole = Program::new(source).edition(programs[0].edition);
+    (whole, first_lines)
 }
