@@ -1,10 +1,10 @@
-//! `contest`: a solution with a library as a path dependency becomes one file for a judge.
+//! `contest`: solutions with their libraries become one file each for a judge.
 
 use crate::downloads::Published;
 use crate::markdown::{Table, grouped, percent};
 use crate::minifier::Level;
 use crate::peers::Peers;
-use crate::{Request, one_file, process, workspace};
+use crate::{Request, measure, one_file, process, workspace};
 use anyhow::Result;
 use std::fs::File;
 use std::path::Path;
@@ -16,7 +16,111 @@ const EDITION: &str = "2021";
 const TOWNS: u64 = 300;
 const QUERIES: u64 = 2_000;
 
+const TIMED_RUNS: usize = 3;
+
+/// Each crate with its line in a manifest, and its solution.
+const CRATES: [(&str, &str, &str); 5] = [
+    (
+        "itertools",
+        r#""=0.11.0""#,
+        include_str!("../inputs/itertools.rs"),
+    ),
+    (
+        "rand",
+        r#"{ version = "=0.8.8", default-features = false, features = ["small_rng"] }"#,
+        include_str!("../inputs/rand.rs"),
+    ),
+    ("ac-library-rs", r#""=0.2.0""#, SOLUTION),
+    (
+        "petgraph",
+        r#"{ version = "=0.6.3", default-features = false }"#,
+        include_str!("../inputs/petgraph.rs"),
+    ),
+    (
+        "num-rational",
+        r#"{ version = "=0.4.1", default-features = false, features = ["std"] }"#,
+        include_str!("../inputs/num-rational.rs"),
+    ),
+];
+
 pub fn run(request: &Request) -> Result<bool> {
+    Ok(against_the_peers(request)? & with_published_crates(request)?)
+}
+
+fn with_published_crates(request: &Request) -> Result<bool> {
+    let question = workspace::path("contest/question.txt");
+    workspace::write(&question, &queries())?;
+    let mut table = Table::new(
+        "Solutions with --bundle-all, in bytes",
+        [
+            "Crate",
+            "-O1",
+            "-O2",
+            "Answers",
+            "cargo check",
+            "-O2, in checks",
+            "CPU time, in checks",
+        ],
+    );
+    let mut passed = true;
+    for (name, requirement, solution) in CRATES {
+        let package = workspace::path("contest").join(name);
+
+        workspace::write_manifest(
+            &package,
+            "solution",
+            EDITION,
+            &format!("{name} = {requirement}"),
+        )?;
+        workspace::write(&package.join("src/main.rs"), solution)?;
+        let expected = process::output(
+            process::cargo(&package)
+                .arg("run")
+                .stdin(File::open(&question)?),
+        )?;
+
+        let mut sizes: Vec<String> = Vec::new();
+        let mut is_same = true;
+        for level in [Level::O1, Level::O2] {
+            let minified = request
+                .minifier
+                .minify(&package, level, &["--bundle-all"])?;
+            let submission = level.folder().join(format!("{name}.rs"));
+            workspace::write(&submission, &minified)?;
+            is_same &= answers(&submission, &question, &expected)?;
+            sizes.push(grouped(minified.len()));
+        }
+        passed &= is_same;
+
+        let clean = || process::output(process::cargo(&package).arg("clean"));
+        let check = measure::best_of(TIMED_RUNS, || {
+            clean()?;
+            let mut command = process::cargo(&package);
+            command.arg("check");
+            Ok(command)
+        })?;
+        let pruning = measure::best_of(TIMED_RUNS, || {
+            clean()?;
+            let mut command = request.minifier.command(Level::O2);
+            command.arg(&package).arg("--bundle-all");
+            Ok(command)
+        })?;
+        table.row([
+            name.to_owned(),
+            sizes.remove(0),
+            sizes.remove(0),
+            verdict(is_same),
+            format!("{:.2} s", check.wall_seconds),
+            format!("{:.1}×", pruning.wall_seconds / check.wall_seconds),
+            format!("{:.1}×", pruning.cpu_seconds / check.cpu_seconds),
+        ]);
+    }
+    table.print();
+    Ok(passed)
+}
+
+/// The peers cannot bundle, so they get the library pasted in.
+fn against_the_peers(request: &Request) -> Result<bool> {
     let folder = workspace::path("contest");
     let (library, package) = (folder.join("library"), folder.join("solution"));
     LIBRARY.copy_to(&library)?;
@@ -56,14 +160,7 @@ pub fn run(request: &Request) -> Result<bool> {
         let minified = request.minifier.minify(&package, level, &[])?;
         let submission = level.folder().join("submission.rs");
         workspace::write(&submission, &minified)?;
-        let is_same = judge(&submission, &question)? == expected;
-        if !is_same {
-            eprintln!(
-                "FAILED: {} answers {} differently",
-                submission.display(),
-                question.display()
-            );
-        }
+        let is_same = answers(&submission, &question, &expected)?;
         passed &= is_same;
         table.row([
             level.flag().to_owned(),
@@ -71,11 +168,27 @@ pub fn run(request: &Request) -> Result<bool> {
             grouped(peer_size),
             grouped(minified.len()),
             percent(minified.len(), peer_size),
-            if is_same { "the same" } else { "different" }.to_owned(),
+            verdict(is_same),
         ]);
     }
     table.print();
     Ok(passed)
+}
+
+fn verdict(is_same: bool) -> String {
+    if is_same { "the same" } else { "different" }.to_owned()
+}
+
+fn answers(submission: &Path, question: &Path, expected: &str) -> Result<bool> {
+    let is_same = judge(submission, question)? == expected;
+    if !is_same {
+        eprintln!(
+            "FAILED: {} answers {} differently",
+            submission.display(),
+            question.display()
+        );
+    }
+    Ok(is_same)
 }
 
 fn judge(submission: &Path, question: &Path) -> Result<String> {

@@ -128,3 +128,31 @@ fn keep_saves_an_item_that_only_an_expansion_names() {
     );
     assert_eq!(printed("lib", other, &program), "1");
 }
+
+#[test]
+fn the_names_in_proconios_input_are_shortened() {
+    let other = "#[macro_export] macro_rules! input {
+        () => {};
+        (mut $name:tt: $kind:tt, $($rest:tt)*) => { let mut $name = $crate::read!($kind); $crate::input!($($rest)*); };
+        ($name:tt: $kind:tt, $($rest:tt)*) => { let $name = $crate::read!($kind); $crate::input!($($rest)*); };
+    }
+    #[macro_export] macro_rules! read {
+        ([$kind:tt; $length:expr]) => { (0..$length).map(|_| $crate::read!($kind)).collect::<Vec<_>>() };
+        (($($kind:tt),*)) => { ($($crate::read!($kind)),*) };
+        ($kind:ty) => { \"2\".parse::<$kind>().unwrap() };
+    }";
+    let source = r#"extern crate other as proconio;
+        use proconio::input;
+        type Weight = u64;
+        fn main() {
+            let extra = 1;
+            input! { count: usize, (rows, columns): (u8, u8), mut weights: [[Weight; rows]; count + extra], count: char, }
+            weights.pop();
+            print!("{weights:?} {columns} {count:?}");
+        }"#;
+    let program = minified(source, &options());
+    for name in ["count", "rows", "columns", "weights", "extra", "Weight"] {
+        assert!(!program.contains(name), "{program}");
+    }
+    assert_eq!(printed("lib", other, &program), "[[2, 2], [2, 2]] 2 '2'");
+}

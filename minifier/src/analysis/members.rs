@@ -50,6 +50,15 @@ pub(crate) struct Member {
     pub kept_for: Option<Reason>,
 }
 
+impl Member {
+    /// The origin of the token that makes it keep its name.
+    pub fn cause(&self, program: &Program<'_>) -> Option<u32> {
+        let name = program.token(self.token).name();
+        let token: usize = program.pins.cause_for(self.kept_for?, &name)?;
+        Some(program.token(token).origin)
+    }
+}
+
 pub(crate) fn definitions(program: &Program<'_>) -> Vec<Member> {
     (0..program.index.nodes.len())
         .filter_map(|node| definition(program, node))
@@ -239,7 +248,15 @@ fn reason_to_keep(program: &Program<'_>, definition: &Member, item: NodeId) -> O
         {
             Reason::Debug
         }
-        () if definition.sort != Sort::Field && pins.reflects_types => Reason::TypeName,
+        () if definition.sort != Sort::Field && pins.reflects_types == Some(Reason::TypeName) => {
+            Reason::TypeName
+        }
+        () if definition.sort == Sort::Associated
+            && pins.reflects_types.is_some()
+            && pin::holds_types(program.index, definition.node) =>
+        {
+            Reason::Marker
+        }
         () if name == "write_fmt" || has_attribute(&["no_mangle"]) => Reason::Linked,
         () if !can_mark || has_attribute(&["deprecated"]) => Reason::Unfollowed,
         () => return None,

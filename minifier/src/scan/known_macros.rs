@@ -15,6 +15,8 @@ pub(crate) enum MacroInput {
     Match,
     /// `thread_local!`.
     Statics,
+    /// proconio's `input!`: variables, each with a type or an array of some length.
+    Declarations,
     /// `concat!`: literals, whose spelling counts.
     Literals,
     /// Tokens that refer to nothing in the program.
@@ -61,7 +63,7 @@ pub(crate) fn at(tree: &Tree<'_>, index: usize, survey: &Survey) -> Option<Macro
     }
     let name = tree.tokens[index].name();
     if survey.uses_proconio && matches!(name.as_str(), "input" | "input_interactive") {
-        return Some(MacroInput::Foreign);
+        return Some(MacroInput::Declarations);
     }
     let is_standard = match root == index {
         true => !survey.imported.contains(&name) && tree.text_before(index) != "$",

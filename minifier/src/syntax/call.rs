@@ -2,6 +2,7 @@
 
 use super::budget::{self, Budget, Shortfall};
 use super::build::Builder;
+use super::declarations;
 use super::grammar::Grammar;
 use super::{NodeId, Syntax, depth, stream};
 use crate::scan::known_macros::{self, MacroInput};
@@ -106,7 +107,10 @@ impl<'a> Builder<'a, '_> {
         let callee = self
             .scope
             .callee(&tree, name_token, mac.path.get_ident().is_some());
-        let is_known = matches!(callee, Callee::Known(_, MacroInput::Foreign));
+        let is_known = matches!(
+            callee,
+            Callee::Known(_, MacroInput::Foreign | MacroInput::Declarations)
+        );
         let meaning = match callee {
             Callee::Own {
                 definitions,
@@ -155,6 +159,18 @@ impl<'a> Builder<'a, '_> {
             }
             MacroInput::Elements => Some(self.parse(extent, Grammar::Elements)?),
             MacroInput::Match => Some(self.parse(extent, Grammar::Match)?),
+            MacroInput::Declarations => {
+                let holder = self.index.nodes[self.index.parent(self.current)].syntax;
+                matches!(holder, Syntax::Stmt(_)).then_some(())?;
+                let start: usize = self.table.len();
+                let statements: Extent = declarations::append(self.table, open)?;
+                let Some(fragment) = self.parse(statements, Grammar::Statements) else {
+                    self.table.truncate(start);
+                    return None;
+                };
+                self.expander.findings.forwarded.push(extent);
+                Some(fragment)
+            }
             MacroInput::Statics => {
                 // The last `;` is optional here, so the items are parsed from a copy that has it.
                 let (start, lacks_semicolon) = (
@@ -170,8 +186,11 @@ impl<'a> Builder<'a, '_> {
                 Some(self.parse(start..self.table.len(), Grammar::Items)?)
             }
         };
-        let is_editable =
-            !is_quoted && !matches!(input, MacroInput::Literals | MacroInput::Statics);
+        let is_editable = !is_quoted
+            && !matches!(
+                input,
+                MacroInput::Literals | MacroInput::Statics | MacroInput::Declarations
+            );
         arguments
             .into_iter()
             .for_each(|fragment| self.descend(fragment, is_editable));

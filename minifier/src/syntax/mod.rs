@@ -4,6 +4,7 @@
 pub(crate) mod budget;
 mod build;
 mod call;
+mod declarations;
 pub(crate) mod depth;
 mod grammar;
 pub(crate) mod macros;

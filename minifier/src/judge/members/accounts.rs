@@ -48,11 +48,13 @@ pub(super) fn classes(
                 origin: token.origin,
                 tokens: Vec::new(),
                 distinct: Ok(Name::default()),
+                cause: None,
             });
         let doubt = uses
             .map_or(Some(Reason::Member), |_| doubted.get(&class.name).copied())
             .or((class.sort != definition.sort).then_some(Reason::MixedUse));
         if let Some(reason) = definition.kept_for.or(doubt) {
+            class.cause = class.cause.or(definition.cause(program));
             class.distinct = class.distinct.clone().and(Err(reason));
         }
     }
@@ -209,6 +211,14 @@ fn doubted_names(
         .filter(|occurrence| !is_variant(occurrence.symbol))
         .for_each(|occurrence| is_lexical[occurrence.token] = true);
 
+    // An older Rust may call a trait's `abs_diff` where this one finds std's.
+    let stand_ins: FxHashSet<Name> = definitions
+        .iter()
+        .filter(|_| program.settings.rust_version.is_some())
+        .filter(|definition| matches!(program.syntax(definition.node), Syntax::TraitItem(_)))
+        .map(|definition| program.token(definition.token).name())
+        .collect();
+
     let mut doubted: FxHashMap<Name, Reason> = FxHashMap::default();
     let mut copies: FxHashMap<usize, usize> = FxHashMap::default();
     for (at, token) in program
@@ -241,6 +251,12 @@ fn doubted_names(
             () if program.pins.is_spelled_out[source] => Reason::Quoted,
             () if is_mixed => Reason::MixedUse,
             () if !oracle::is_compiled(program, node) || (!is_linked && is_in_unknown_impl) => {
+                Reason::Unfollowed
+            }
+            () if !is_linked
+                && stand_ins.contains(&token.name())
+                && matches!(program.tree.text_before(at), "." | ":") =>
+            {
                 Reason::Unfollowed
             }
             () => continue,

@@ -26,6 +26,8 @@ struct Class {
     tokens: Vec<usize>,
     /// A name that nothing else in the program has, unless the class keeps its own.
     distinct: Result<Name, Reason>,
+    /// The origin of the token that makes it keep its name.
+    cause: Option<u32>,
 }
 
 #[derive(Default)]
@@ -258,7 +260,7 @@ impl Members {
                 uses,
                 origins: places.iter().map(|&at| named[at].origin).collect(),
                 kept_for: class.distinct.clone().err(),
-                cause: None,
+                cause: class.cause,
             })
         };
         self.classes.iter().filter_map(fate).collect()

@@ -42,7 +42,7 @@ pub(crate) fn kept(program: &Program<'_>) -> Vec<Fate> {
             uses: origins.len(),
             origins,
             kept_for: definition.kept_for.or(Some(Reason::Member)),
-            cause: None,
+            cause: definition.cause(program),
         })
     };
     definitions(program).into_iter().filter_map(fate).collect()

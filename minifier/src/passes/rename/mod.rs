@@ -91,7 +91,8 @@ pub(crate) fn shorten(program: &Program<'_>, mut tokens: Vec<Token>) -> (Vec<Tok
                 name: definition.text.clone(),
                 uses: requests[symbol].uses,
                 origins: origins.remove(&symbol).unwrap_or_default(),
-                cause: None,
+                cause: (program.pins.cause(symbol, &symbols[symbol].name))
+                    .map(|token| program.token(token).origin),
                 kept_for: requests[symbol]
                     .kept
                     .as_ref()

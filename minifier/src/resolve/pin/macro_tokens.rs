@@ -126,12 +126,12 @@ impl Pinner<'_> {
         for occurrence in &names.occurrences {
             let source = table.source(occurrence.token);
             if self.pins.is_spelled_out[source] {
-                self.pin(occurrence.symbol, Reason::Quoted);
+                self.pin_at(occurrence.symbol, Reason::Quoted, source);
             } else if is_mixed[source]
                 || (occurrence.is_capture
                     && unresolved.contains(&(source, &names.symbols[occurrence.symbol].name)))
             {
-                self.pin(occurrence.symbol, Reason::MixedUse);
+                self.pin_at(occurrence.symbol, Reason::MixedUse, source);
             }
         }
     }

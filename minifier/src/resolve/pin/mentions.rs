@@ -12,6 +12,10 @@ pub(crate) struct Mentions {
     /// All opaque tokens: unknown macros' input, and the bodies of escaped macros.
     pub extents: Vec<Extent>,
     pub names: FxHashSet<Name>,
+    /// Where each word first stands in them.
+    pub places: FxHashMap<Name, usize>,
+    /// The first opaque token that hides code or builds names.
+    pub hiding_place: Option<usize>,
     /// The names in escaped macros that stand inside a function, and so can see its variables.
     pub local_names: FxHashSet<Name>,
     /// The names that end a path. If one is a module, any of its items may be meant.
@@ -107,6 +111,9 @@ impl Mentions {
             };
             let pastes = tree.reads(at, &["[", "<"]) && tree.text(tree.partner(at) - 1) == ">";
             self.builds_names |= (is_glob && !from_std()) || pastes;
+            if self.hides_code || self.builds_names {
+                self.hiding_place.get_or_insert(at);
+            }
         }
         // serde's `with = "module"` reaches into the module.
         let ends_path = |&at: &usize| {
@@ -120,9 +127,13 @@ impl Mentions {
         );
         self.extents.push(extent.clone());
         // The names of metavariables refer to nothing outside their rule.
-        extent
-            .filter(|&at| tree.text_before(at) != "$")
-            .flat_map(|at| words(tree, at))
-            .collect()
+        let mut names: Vec<Name> = Vec::new();
+        for at in extent.filter(|&at| tree.text_before(at) != "$") {
+            for name in words(tree, at) {
+                self.places.entry(name.clone()).or_insert(at);
+                names.push(name);
+            }
+        }
+        names
     }
 }

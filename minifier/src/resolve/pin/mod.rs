@@ -1,6 +1,8 @@
 //! Decides which symbols must share a name, and which must keep theirs, and why.
 
+mod debug;
 mod macro_tokens;
+mod markers;
 mod mentions;
 mod outside;
 mod reason;
@@ -8,7 +10,7 @@ mod reflection;
 
 pub(crate) use mentions::Mentions;
 pub(crate) use reason::Reason;
-pub(crate) use reflection::derives;
+pub(crate) use reflection::{derives, holds_types};
 
 use crate::resolve::union_find::UnionFind;
 use crate::resolve::{Resolution, Role, SymbolId};
@@ -35,13 +37,31 @@ pub(crate) struct Pins {
     /// It is neither a library nor has it a `main`.
     pub is_fragment: bool,
     pub prints_debug: bool,
-    /// The full path of any type may be printed.
-    pub reflects_types: bool,
+    /// What may print the full path of any type.
+    pub reflects_types: Option<Reason>,
+    /// The tokens that make names stay: those of one class, and those that hold for many.
+    causes: FxHashMap<SymbolId, usize>,
+    causes_by_reason: FxHashMap<Reason, usize>,
 }
 
 impl Pins {
     pub fn reason(&self, symbol: SymbolId) -> Option<Reason> {
         self.reasons[self.classes[symbol]]
+    }
+
+    /// The token that makes a symbol keep its name, if that is not its own definition.
+    pub fn cause(&self, symbol: SymbolId, name: &Name) -> Option<usize> {
+        let own = self.causes.get(&self.classes[symbol]).copied();
+        own.or_else(|| self.cause_for(self.reason(symbol)?, name))
+    }
+
+    /// The same for a member.
+    pub fn cause_for(&self, reason: Reason, name: &Name) -> Option<usize> {
+        match reason {
+            Reason::Opaque => self.mentions.places.get(name).copied(),
+            Reason::Unseen => self.mentions.hiding_place,
+            _ => self.causes_by_reason.get(&reason).copied(),
+        }
     }
 }
 
@@ -70,7 +90,9 @@ pub(crate) fn decide(
         has_outside_users: false,
         is_fragment: false,
         prints_debug: false,
-        reflects_types: false,
+        reflects_types: None,
+        causes: FxHashMap::default(),
+        causes_by_reason: FxHashMap::default(),
     };
     let mut pinner = Pinner {
         tree: table.tree(),
@@ -84,8 +106,9 @@ pub(crate) fn decide(
     pinner.attributes();
     pinner.macro_input(survey);
     pinner.macro_tokens();
-    pinner.reflection(survey);
     pinner.resolver_doubts();
+    pinner.reflection(survey);
+    pinner.variants();
     pinner.pins
 }
 
@@ -119,19 +142,27 @@ impl Pinner<'_> {
         self.pins.reasons[self.pins.classes[symbol]].get_or_insert(reason);
     }
 
+    fn pin_at(&mut self, symbol: SymbolId, reason: Reason, cause: usize) {
+        if self.pins.reason(symbol).is_none() {
+            self.pins.causes.insert(self.pins.classes[symbol], cause);
+        }
+        self.pin(symbol, reason);
+    }
+
     fn pin_root(&mut self, symbol: SymbolId, reason: Reason) {
         self.pin(symbol, reason);
         self.pins.roots.push(symbol);
     }
 
     fn pin_modules_around(&mut self, node: NodeId, reason: Reason) {
+        let cause: usize = self.index.nodes[node].extent().start;
         for outer in self.index.ancestors(node) {
             if let Syntax::Item(syn::Item::Mod(_)) = self.index.nodes[outer].syntax {
                 self.names
                     .scopes
                     .declared_by(outer)
                     .iter()
-                    .for_each(|&module| self.pin(module, reason));
+                    .for_each(|&module| self.pin_at(module, reason, cause));
             }
         }
     }
@@ -161,7 +192,12 @@ impl Pinner<'_> {
             {
                 self.pin(symbol, Reason::Ambiguous);
             }
-            if declared.role == Role::Variant {
+        }
+    }
+
+    fn variants(&mut self) {
+        for (symbol, entry) in self.names.scopes.entries.iter().enumerate() {
+            if entry.role == Role::Variant {
                 self.pin(symbol, Reason::Member);
             }
         }

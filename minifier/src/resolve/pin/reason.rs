@@ -1,6 +1,6 @@
 //! Why a name stays.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Reason {
     Requested,
     Main,
@@ -14,6 +14,7 @@ pub(crate) enum Reason {
     MixedUse,
     Debug,
     TypeName,
+    Marker,
     ModulePath,
     Foreign,
     Ambiguous,
@@ -36,6 +37,7 @@ impl Reason {
             Self::MixedUse => "a macro also uses it as a name that cannot change",
             Self::Debug => "derived Debug can print it",
             Self::TypeName => "type_name can print it",
+            Self::Marker => "the Debug text of a PhantomData or MaybeUninit can print it",
             Self::ModulePath => "module_path! can print it",
             Self::Foreign => "defined outside the program",
             Self::Ambiguous => "it may also mean something outside the program",

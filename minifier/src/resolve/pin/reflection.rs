@@ -3,44 +3,34 @@
 use super::{Pinner, Reason};
 use crate::resolve::Role;
 use crate::scan::attributes;
-use crate::scan::words::words;
-
-use crate::scan::standard_library;
 use crate::scan::survey::Survey;
-use crate::syntax::{Call, Index, Node, NodeId, Syntax};
-use crate::text::token::{Extent, Kind, Name, Tree};
-use rustc_hash::FxHashSet;
+use crate::syntax::{Index, NodeId, Syntax};
+use crate::text::token::Tree;
 
 impl Pinner<'_> {
     pub(super) fn reflection(&mut self, survey: &Survey) {
+        self.module_paths();
         let (index, names) = (self.index, self.names);
-        let asks_for_path = index
-            .calls
-            .values()
-            .filter(|call| call.standard_name() == Some("module_path"));
-        let unknown = index
-            .opaque
-            .iter()
-            .filter(|opaque| {
-                opaque.is_unknown
-                    || opaque
-                        .extent
-                        .clone()
-                        .any(|at| self.table.tokens()[at].is("module_path"))
-            })
-            .map(|opaque| opaque.node);
-        for node in asks_for_path
-            .map(|call| call.node)
-            .chain(unknown)
-            .collect::<Vec<NodeId>>()
-        {
-            self.pin_modules_around(node, Reason::ModulePath);
-        }
+        let debug_site: Option<usize> = self.debug_site(survey);
         self.pins.prints_debug = self.pins.has_outside_users
             || self.settings.options.keep_tests
-            || self.can_print_debug(survey);
-        self.pins.reflects_types =
-            survey.reflects_types || (self.pins.prints_debug && self.may_print_marker());
+            || survey.catches_panics
+            || names.reaches_other_crates()
+            || debug_site.is_some();
+        let asks_for_type = |at: &usize| self.tree.text(*at).starts_with("type_name");
+        let type_site: Option<(Reason, usize)> = match survey.reflects_types {
+            true => (0..self.table.len())
+                .find(asks_for_type)
+                .map(|at| (Reason::TypeName, at)),
+            false if self.pins.prints_debug => self.printed_marker().map(|at| (Reason::Marker, at)),
+            false => None,
+        };
+        self.pins.reflects_types = type_site.map(|(reason, _)| reason);
+        self.pins.causes_by_reason.extend(type_site);
+        self.pins
+            .causes_by_reason
+            .extend(debug_site.map(|at| (Reason::Debug, at)));
+
         for (symbol, declared) in names
             .symbols
             .iter()
@@ -53,109 +43,54 @@ impl Pinner<'_> {
             {
                 self.pin(symbol, Reason::Debug);
             }
-            // A function or a constant is in the path of the closures and types inside it.
-            let holds_types = || {
-                index.subtree(declared.node).skip(1).any(|inner| {
-                    matches!(
-                        index.nodes[inner].syntax,
-                        Syntax::Item(_)
-                            | Syntax::Opaque
-                            | Syntax::Expr(syn::Expr::Closure(_) | syn::Expr::Async(_))
-                    )
-                })
+            let Some(reason) = self.pins.reflects_types else {
+                continue;
             };
-            let is_in_paths = || match declared.role {
+            let is_in_paths = match declared.role {
                 Role::Macro | Role::Import | Role::Alias => false,
-                Role::Const | Role::Static => holds_types(),
-                Role::Function => survey.reflects_types || holds_types(),
+                Role::Const | Role::Static => holds_types(index, declared.node),
+                Role::Function => reason == Reason::TypeName || holds_types(index, declared.node),
                 _ => true,
             };
-            if self.pins.reflects_types && is_in_paths() {
-                self.pin(symbol, Reason::TypeName);
+            if is_in_paths {
+                self.pin(symbol, reason);
             }
         }
     }
 
-    /// The `Debug` text of these two types holds the `type_name` of their argument.
-    pub(super) fn may_print_marker(&self) -> bool {
-        let tree = &self.tree;
-        let has_marker = |mut extent: Extent| {
-            extent.any(|at| matches!(tree.text(at), "PhantomData" | "MaybeUninit"))
-        };
-        if !has_marker(0..self.table.len()) {
-            return false;
+    /// Another crate's macro may call `module_path!`, as logging macros do.
+    fn module_paths(&mut self) {
+        let (index, tree) = (self.index, &self.tree);
+        let calls = index.calls.values();
+        let asking = calls.filter(|call| call.standard_name() == Some("module_path"));
+        let unknown = index.opaque.iter().filter(|opaque| {
+            opaque.is_unknown
+                || opaque
+                    .extent
+                    .clone()
+                    .any(|at| tree.text(at) == "module_path")
+        });
+        let nodes = asking
+            .map(|call| call.node)
+            .chain(unknown.map(|opaque| opaque.node));
+        let mut nodes: Vec<NodeId> = nodes.collect();
+        nodes.sort_unstable();
+        for node in nodes {
+            self.pin_modules_around(node, Reason::ModulePath);
         }
-        let is_debugging = |call: &&Call<'_>| {
-            call.standard().is_some_and(|(name, ..)| {
-                name == "dbg"
-                    || call
-                        .input
-                        .clone()
-                        .any(|at| tree.tokens[at].is_string() && tree.text(at).contains('?'))
-            })
-        };
-        let printed: FxHashSet<Name> = self
-            .index
-            .calls
-            .values()
-            .filter(is_debugging)
-            .flat_map(|call| call.input.clone())
-            .flat_map(|at| words(tree, at))
-            .collect();
-        let leads_to_marker = |(node, entry): (NodeId, &Node<'_>)| match entry.syntax {
-            Syntax::Item(syn::Item::Struct(_) | syn::Item::Enum(_)) => {
-                derives(tree, self.index, node, "Debug") && has_marker(entry.extent())
-            }
-            Syntax::Item(syn::Item::Type(_)) => has_marker(entry.extent()),
-            Syntax::Item(syn::Item::Use(_)) => entry
-                .extent()
-                .any(|at| tree.text(at + 1) == "as" && has_marker(at..at + 1)),
-            Syntax::Stmt(syn::Stmt::Local(_)) => {
-                has_marker(entry.extent())
-                    && self.index.nodes[node + 1]
-                        .extent()
-                        .any(|at| printed.contains(&tree.tokens[at].text))
-            }
-            _ => false,
-        };
-        printed.contains("PhantomData")
-            || printed.contains("MaybeUninit")
-            || self.index.nodes.iter().enumerate().any(leads_to_marker)
     }
+}
 
-    /// Whether any derived `Debug` text can get anywhere but into a panic that nothing catches.
-    pub(super) fn can_print_debug(&self, survey: &Survey) -> bool {
-        let tree = &self.tree;
-        let asks_for_it = |(at, token): (usize, &crate::text::token::Token)| match token.kind {
-            Kind::Literal => {
-                token.is_string()
-                    && token.text.contains(['?', '\\'])
-                    && crate::text::literal::string_value(token).is_none_or(|value| {
-                        value
-                            .split('?')
-                            .skip(1)
-                            .any(|after| after.trim_start().starts_with('}'))
-                    })
-            }
-            Kind::Ident => match token.text.as_str() {
-                "fmt" => {
-                    matches!(tree.text_before(at), "." | ":")
-                        && tree.text(at + 1) != ":"
-                        && !standard_library::CRATES.contains(&tree.text(at.saturating_sub(3)))
-                }
-                "dbg" | "Termination" | "include_str" => true,
-                "concat" => matches!(tree.text_before(at), "(" | "," | ":"),
-                "main" => tree.reads(at + 1, &["(", ")", "-"]) || tree.text_before(at) != "fn",
-                word => word.starts_with("debug_") && matches!(tree.text_before(at), "." | ":"),
-            },
-            _ => false,
-        };
-
-        survey.catches_panics
-            || self.names.reaches_other_crates()
-            || self.index.opaque.iter().any(|opaque| opaque.is_unknown)
-            || tree.tokens.iter().enumerate().any(asks_for_it)
-    }
+/// Whether a function or a constant is in the path of a type: of a closure, or of an item inside it.
+pub(crate) fn holds_types(index: &Index<'_>, node: NodeId) -> bool {
+    index.subtree(node).skip(1).any(|inner| {
+        matches!(
+            index.nodes[inner].syntax,
+            Syntax::Item(_)
+                | Syntax::Opaque
+                | Syntax::Expr(syn::Expr::Closure(_) | syn::Expr::Async(_))
+        )
+    })
 }
 
 /// Whether the item at `node` derives this trait of std under some `cfg`.

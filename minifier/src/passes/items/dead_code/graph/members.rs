@@ -92,7 +92,7 @@ impl<'a> Graph<'_, 'a> {
         let is_open = |&symbol: &SymbolId| {
             (program.pins.has_outside_users && program.resolution.scopes.entries[symbol].is_public)
                 // A name that is only printed gives no one a way to call the trait.
-                || program.pins.reason(symbol).is_some_and(|reason| reason != Reason::TypeName)
+                || program.pins.reason(symbol).is_some_and(|reason| !matches!(reason, Reason::TypeName | Reason::Marker))
         };
         program
             .resolution

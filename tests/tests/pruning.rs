@@ -1,0 +1,197 @@
+//! What pruning removes, what it leaves for other builds, and how it explains what stays.
+
+use end_to_end::program::Program;
+use halfkilo::{Level, Options, RustVersion};
+
+/// Minifies at -O2 with names kept, and checks that the result prints what the source does.
+fn pruned(source: &str, adjust: impl FnOnce(&mut Options)) -> Program {
+    let program = Program::new(source);
+    let mut options = program.options(Level::Typed);
+    options.skip = ["members", "annotations", "functions"]
+        .map(String::from)
+        .into();
+    adjust(&mut options);
+    let result = program.minify(&options).unwrap();
+    result.prints(&program.run().unwrap()).unwrap();
+    result
+}
+
+#[track_caller]
+fn assert_lacks(program: &Program, texts: &[&str]) {
+    for text in texts {
+        assert!(
+            !program.source.contains(text),
+            "{text} in {}",
+            program.source
+        );
+    }
+}
+
+#[test]
+fn a_library_costs_what_is_used_of_it() {
+    let result = pruned(
+        r#"mod library {
+            use std::ops::{Add, Mul};
+            pub trait Number: Copy + Add<Output = Self> + Mul<Output = Self> + One { fn zero() -> Self; }
+            pub trait One { fn one() -> Self; }
+            macro_rules! numbers { ($($t:ty),*) => {$(
+                impl Number for $t { fn zero() -> Self { <$t>::from_str_radix("0", 2 + <$t>::MIN as u32).unwrap() } }
+                impl One for $t { fn one() -> Self { 111 } }
+            )*} }
+            numbers!(u8, u16, u32, u64, u128);
+            #[derive(Clone, Hash)]
+            pub struct Total<T>(pub T);
+            impl<T: Number> FromIterator<T> for Total<T> {
+                fn from_iter<I: IntoIterator<Item = T>>(all: I) -> Self {
+                    Total(all.into_iter().fold(T::zero(), |sum, next| sum + next))
+                }
+            }
+            impl<T: Number> Default for Total<T> { fn default() -> Self { Total(T::one()) } }
+        }
+        use library::Total;
+        fn main() {
+            print!("{}", (1..4u8).collect::<Total<_>>().0);
+            print!("{}", (1..5u64).collect::<Total<_>>().0);
+            print!("{}", (1..6u32).collect::<Total<_>>().0);
+        }"#,
+        |_| {},
+    );
+    assert_lacks(
+        &result,
+        &["u16", "u128", "111", "Mul", "Default", "derive", "mod "],
+    );
+    assert_eq!(
+        result.source.matches("from_str_radix").count(),
+        1,
+        "{}",
+        result.source
+    );
+}
+
+#[test]
+fn a_required_method_that_cannot_run_loses_its_body() {
+    let result = pruned(
+        r#"struct Sink;
+        impl std::io::Write for Sink {
+            fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> { Ok(bytes.len()) }
+            fn flush(&mut self) -> std::io::Result<()> { panic!("flushed") }
+        }
+        fn main() { print!("{:?}", std::io::Write::write(&mut Sink, b"ab").ok()) }"#,
+        |_| {},
+    );
+    assert_lacks(&result, &["flushed"]);
+}
+
+const TWO_WAYS: &str = r#"struct Word;
+    trait Speak { fn usual(&self) -> &str { "usual" } fn other(&self) -> &str { "default" } }
+    impl Speak for Word { fn other(&self) -> &str { "other" } }
+    impl std::ops::Not for Word { type Output = u8; fn not(self) -> u8 { u8::MAX } }
+    impl std::ops::Neg for Word { type Output = &'static str; fn neg(self) -> &'static str { "needless" } }"#;
+
+#[test]
+fn code_under_another_cfg_keeps_what_it_needs() {
+    let main = r#"fn main() {
+        #[cfg(feature = "loud")] print!("{}", !Word);
+        print!("{}", if cfg!(debug_assertions) { Word.usual() } else { Word.other() });
+    }"#;
+    let result = pruned(&format!("{TWO_WAYS}{main}"), |_| {});
+    assert_lacks(&result, &["needless"]);
+    let flags = ["--cfg", "feature=\"loud\"", "-Cdebug-assertions=off"];
+    assert_eq!(result.run_with(&flags).unwrap(), "255other");
+}
+
+#[test]
+fn code_that_does_not_compile_here_keeps_what_it_names() {
+    let main = r#"#[cfg(target_os = "redox")]
+        fn say() { std::os::redox::log(Word.other(), !Word) }
+        #[cfg(not(target_os = "redox"))]
+        fn say() { print!("{}", Word.usual()) }
+        fn main() { say() }"#;
+    let result = pruned(&format!("{TWO_WAYS}{main}"), |_| {});
+    for text in ["\"other\"", "MAX"] {
+        assert!(result.source.contains(text), "{}", result.source);
+    }
+}
+
+#[test]
+fn a_branch_on_the_build_machine_keeps_both_sides() {
+    let main = r#"const IS_LOCAL: bool = option_env!("PATH").is_some();
+        fn main() { print!("{}", if IS_LOCAL { Word.usual() } else { Word.other() }) }"#;
+    let result = pruned(&format!("{TWO_WAYS}{main}"), |_| {});
+    let elsewhere = Program::new(result.source.replace("PATH", "NO_SUCH_VARIABLE"));
+    elsewhere.prints("other").unwrap();
+}
+
+#[test]
+fn a_stand_in_for_a_newer_method_of_std_stays_for_an_older_rust() {
+    let source = r#"trait Distance { fn abs_diff(self, other: Self) -> Self; }
+        impl Distance for u32 { fn abs_diff(self, other: u32) -> u32 { self.max(other) - self.min(other) } }
+        fn main() { print!("{}", 3u32.abs_diff(5)) }"#;
+    assert_lacks(&pruned(source, |_| {}), &["trait"]);
+    let old = pruned(source, |options| {
+        options.skip.clear();
+        options.rust_version = RustVersion::parse("1.56");
+    });
+    assert_eq!(
+        old.source.matches("fn abs_diff").count(),
+        2,
+        "{}",
+        old.source
+    );
+}
+
+#[test]
+fn a_name_is_kept_only_if_live_code_can_print_it() {
+    let program = Program::new(
+        r#"use std::{fmt, marker::PhantomData};
+        struct Modular<Tag>(u32, PhantomData<Tag>);
+        #[derive(Debug)] struct BigPrime;
+        #[derive(Debug)] struct Cast<U>(PhantomData<U>);
+        impl<Tag> fmt::Debug for Modular<Tag> {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result { write!(f, "{:?}", self.0) }
+        }
+        trait Extension: Iterator + Sized {
+            fn total(self) -> usize { self.count() }
+            fn never_called(self) -> String { format!("{:?}", Cast::<u8>(PhantomData)) }
+        }
+        impl<I: Iterator> Extension for I {}
+        fn main() { print!("{} {}", Modular::<BigPrime>(1, PhantomData).0, (0..3).total()) }"#,
+    );
+    let result = program.minify(&program.options(Level::Syntax)).unwrap();
+    assert_lacks(
+        &result,
+        &["Modular", "BigPrime", "Cast", "Extension", "never_called"],
+    );
+    result.prints("1 3").unwrap();
+}
+
+#[test]
+fn a_kept_name_points_at_the_line_that_keeps_it() {
+    let source = "#[derive(Debug)]\nstruct Point;\nfn main() {\n    print!(\"{:?}\", Point)\n}";
+    let mut options = Program::new(source).options(Level::Syntax);
+    options.details = true;
+    let report = halfkilo::minify(source, &options).unwrap().report;
+    let point = report
+        .kept
+        .iter()
+        .find(|kept| kept.name == "Point")
+        .unwrap();
+    assert!(point.cause.as_ref().unwrap().contains(":4:"), "{point:?}");
+}
+
+#[test]
+fn why_gives_the_chain_from_main() {
+    let source = "struct Tree;\nimpl Tree {\nfn grow(&self) -> u8 { leaf(1) + leaf(2) }\nfn fell(&self) {}\n}\n\
+        fn leaf(age: u8) -> u8 { if age > 0 { leaf(age - 1) } else { 1 } }\n\
+        fn main() { print!(\"{} {}\", Tree.grow(), Tree.grow()) }";
+    for level in [Level::Syntax, Level::Typed] {
+        let mut options = Program::new(source).options(level);
+        options.why = vec!["leaf".into(), "Tree::fell".into()];
+        options.skip = vec!["functions".into(), "closures".into()];
+        let why = halfkilo::minify(source, &options).unwrap().report.why;
+        let items: Vec<&str> = why[0].links.iter().map(|link| link.item.as_str()).collect();
+        assert_eq!(items, ["fn main", "fn Tree::grow", "fn leaf"]);
+        assert!(why[0].links[2].place.ends_with(":6:4"), "{why:?}");
+        assert!(why[1].links.is_empty());
+    }
+}
