@@ -168,3 +168,20 @@ pub(crate) fn own_type_may_implement(program: &Program<'_>, methods: &[&str]) ->
         methods.any(|method| method.home == Home::ForeignTrait) || program.may_hide_method(name)
     })
 }
+
+/// Whether a reference may have this method of a trait of std's by an impl of its own, as in
+/// `impl Display for &Row`. Then `row` cannot stand for `&row`.
+pub(crate) fn reference_may_implement(program: &Program<'_>, method: &str) -> bool {
+    let is_for_reference = |method: &Method| match program.syntax(method.holder) {
+        Syntax::Item(Item::Impl(block)) if matches!(method.home, Home::ForeignTrait) => matches!(
+            inference::written(program, &block.self_ty),
+            Ty::Reference { .. } | Ty::Unknown
+        ),
+        _ => false,
+    };
+    program
+        .definitions()
+        .methods_named(method)
+        .iter()
+        .any(is_for_reference)
+}

@@ -17,8 +17,10 @@ use syn::Item;
 const STUB: &str = "{loop{}}";
 
 /// std's traits with their supertraits.
-pub(super) const SUPERTRAITS: [(&str, &str); 12] = [
+pub(super) const SUPERTRAITS: [(&str, &str); 14] = [
+    ("Clone", "Sized"),
     ("Copy", "Clone"),
+    ("Default", "Sized"),
     ("DerefMut", "Deref"),
     ("DoubleEndedIterator", "Iterator"),
     ("Eq", "PartialEq"),
