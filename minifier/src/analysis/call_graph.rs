@@ -7,7 +7,7 @@ use crate::analysis::statements::Let;
 use crate::analysis::{context, qualities, types, usage};
 use crate::resolve::{Referent, Role};
 use crate::syntax::stream::id;
-use crate::syntax::{NodeId, Syntax};
+use crate::syntax::{Call, Meaning, NodeId, Syntax};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use syn::Expr;
@@ -113,22 +113,7 @@ impl Search {
 fn callees(program: &Program<'_>, vertex: Vertex) -> Vec<Vertex> {
     let definitions = program.definitions();
     match vertex {
-        Vertex::Body(owner) => {
-            let (mut found, inside) = (Vec::new(), program.index.subtree(owner));
-            let mut next = owner + 1;
-            while next < inside.end {
-                add_callees(program, next, &mut found);
-                let has_own_frame = program.index.nodes[next].is_item()
-                    || matches!(program.expr(next), Some(Expr::Closure(_) | Expr::Async(_)));
-                next = if has_own_frame {
-                    program.index.subtree(next).end
-                } else {
-                    next + 1
-                };
-            }
-            found.dedup();
-            found
-        }
+        Vertex::Body(owner) => callees_of_body(program, owner),
         Vertex::MethodsNamed(token) => {
             let methods = definitions.methods_named(&program.token(token).name());
             methods
@@ -149,62 +134,88 @@ fn callees(program: &Program<'_>, vertex: Vertex) -> Vec<Vertex> {
     }
 }
 
-fn add_callees(program: &Program<'_>, node: NodeId, found: &mut Vec<Vertex>) {
-    let holder = program.parent(node);
-    if matches!(program.syntax(node), Syntax::Opaque)
-        || program
-            .call(node)
-            .is_some_and(|call| matches!(call.meaning, crate::syntax::Meaning::Opaque))
-    {
-        // Its input may name any function, or the one that it stands in.
-        let own = Vertex::Body(context::body_owner(program, node));
-        let is_function = |at: usize| program.text(at + 1) == "(" && program.token(at).is_name();
-        found.extend(program.extent(node).any(is_function).then_some(own));
-    }
-    let Some(expr) = program.expr(node) else {
-        return;
-    };
-    found.extend(named_by(program, node));
-    if let Expr::MethodCall(call) = expr {
-        found.extend(methods_reached(program, id(call.method.span()), || {
-            inference::callee(program, node)
-        }));
-    }
-    let is_callee = matches!(program.expr(holder), Some(Expr::Call(_)))
-        && usage::is_first_operand(program, node);
-    if is_callee && is_local_or_computed(program, node) {
-        found.push(match inference::type_of(program, node) {
-            Ty::Closure(closure) => Vertex::Body(closure),
-            _ => Vertex::Stored,
-        });
-    } else if !is_callee
-        && !matches!(expr, Expr::Closure(_))
-        && !found.contains(&Vertex::TraitMethods)
-    {
+fn callees_of_body(program: &Program<'_>, owner: NodeId) -> Vec<Vertex> {
+    let (mut found, mut holds_own_value) = (FxHashSet::default(), false);
+    let mut next = owner + 1;
+    while next < program.index.subtree(owner).end {
+        found.extend(called_at(program, next));
         // Any value may be printed, compared or dropped.
-        found.extend(
-            qualities::of_node(program, node)
-                .may_be_own
-                .then_some(Vertex::TraitMethods),
-        );
+        holds_own_value = holds_own_value || may_be_own_value(program, next);
+        let has_own_frame = program.index.nodes[next].is_item()
+            || matches!(program.expr(next), Some(Expr::Closure(_) | Expr::Async(_)));
+        next = if has_own_frame {
+            program.index.subtree(next).end
+        } else {
+            next + 1
+        };
     }
-    if takes_function(program, holder)
-        && !usage::is_first_operand(program, node)
-        && !matches!(expr, Expr::Closure(_))
-    {
-        found.extend((!qualities::of_node(program, node).is_plain).then_some(Vertex::Stored));
+    found
+        .into_iter()
+        .chain(holds_own_value.then_some(Vertex::TraitMethods))
+        .collect()
+}
+
+fn is_callee(program: &Program<'_>, node: NodeId) -> bool {
+    matches!(program.expr(program.parent(node)), Some(Expr::Call(_)))
+        && usage::is_first_operand(program, node)
+}
+
+fn may_be_own_value(program: &Program<'_>, node: NodeId) -> bool {
+    program
+        .expr(node)
+        .is_some_and(|expr| !matches!(expr, Expr::Closure(_)))
+        && !is_callee(program, node)
+        && qualities::of_node(program, node).may_be_own
+}
+
+/// The code that `node` calls or names.
+fn called_at(program: &Program<'_>, node: NodeId) -> Option<Vertex> {
+    let is_opaque = |call: &Call<'_>| matches!(call.meaning, Meaning::Opaque);
+    match program.syntax(node) {
+        // Its input may name any function, and so the one that it stands in.
+        Syntax::Opaque | Syntax::Call(_) if program.call(node).is_none_or(is_opaque) => {
+            let is_function =
+                |at: usize| program.text(at + 1) == "(" && program.token(at).is_name();
+            program
+                .extent(node)
+                .any(is_function)
+                .then(|| Vertex::Body(context::body_owner(program, node)))
+        }
+        Syntax::Expr(_) if is_callee(program, node) && is_local_or_computed(program, node) => {
+            Some(match inference::type_of(program, node) {
+                Ty::Closure(closure) => Vertex::Body(closure),
+                _ => Vertex::Stored,
+            })
+        }
+        Syntax::Expr(Expr::MethodCall(call)) => {
+            methods_reached(program, node, id(call.method.span()), || {
+                inference::callee(program, node)
+            })
+        }
+        Syntax::Expr(_) => named_by(program, node).or_else(|| {
+            let is_passed = takes_function(program, program.parent(node))
+                && !usage::is_first_operand(program, node);
+            (is_passed && !qualities::of_node(program, node).is_plain).then_some(Vertex::Stored)
+        }),
+        _ => None,
     }
 }
 
 /// Whether `call` is named like std's methods that call their argument and do not keep it.
 fn takes_function(program: &Program<'_>, call: NodeId) -> bool {
-    let name = program.method_name(call).unwrap_or("");
-    [
-        "map", "then", "else", "each", "fold", "filter", "any", "all", "with", "by", "find",
-        "position", "retain", "while",
-    ]
-    .iter()
-    .any(|word| name.split('_').any(|part| part == *word))
+    let mut words = program
+        .method_name(call)
+        .into_iter()
+        .flat_map(|name| name.split('_'));
+    words.any(|word| {
+        matches!(
+            word,
+            "map" | "then" | "else" | "each" | "fold" | "filter" | "any" | "all"
+        ) || matches!(
+            word,
+            "with" | "by" | "find" | "position" | "retain" | "while"
+        )
+    })
 }
 
 /// Whether the function in a call is a value, and not the name of an item.
@@ -239,7 +250,7 @@ fn named_by(program: &Program<'_>, node: NodeId) -> Option<Vertex> {
             Some(Vertex::Body(context::body_owner(program, node)))
         }
         _ if path.qself.is_none() && path.path.segments.len() == 1 => None,
-        _ => methods_reached(program, last, || {
+        _ => methods_reached(program, node, last, || {
             inference::of_path(program, &path.path, usize::MAX)
         }),
     }
@@ -247,6 +258,7 @@ fn named_by(program: &Program<'_>, node: NodeId) -> Option<Vertex> {
 
 fn methods_reached(
     program: &Program<'_>,
+    node: NodeId,
     name: usize,
     callee: impl FnOnce() -> Callee,
 ) -> Option<Vertex> {
@@ -254,6 +266,12 @@ fn methods_reached(
         .definitions()
         .methods_named(&program.token(name).name());
     let first = context::signature(program, methods.first()?.node)?;
+    // Working out the receiver's type is slow, and seldom matters for a name that one method has.
+    if let [only] = methods
+        && !program.index.subtree(only.node).contains(&node)
+    {
+        return Some(Vertex::Body(only.node));
+    }
     match callee() {
         Callee::Own(function) => Some(Vertex::Body(function)),
         Callee::Std(..) | Callee::Constructor(..) => None,
@@ -265,10 +283,7 @@ fn methods_reached(
 /// Whether `node` is a closure or function that may be kept and called from somewhere else.
 fn is_stored(program: &Program<'_>, node: NodeId) -> bool {
     let holder = program.parent(node);
-    let is_called = |value: NodeId| {
-        matches!(program.expr(program.parent(value)), Some(Expr::Call(_)))
-            && usage::is_first_operand(program, value)
-    };
+    let is_called = |value: NodeId| is_callee(program, value);
     match (program.expr(node), program.expr(holder)) {
         (Some(Expr::Closure(_) | Expr::Path(_)), Some(Expr::MethodCall(call)))
             if takes_function(program, holder) =>

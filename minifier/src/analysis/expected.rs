@@ -3,7 +3,7 @@
 use crate::analysis::inference::{self, Callee, Ty};
 use crate::analysis::program::Program;
 use crate::analysis::usage::{self, Usage};
-use crate::analysis::{context, kinds, types, values};
+use crate::analysis::{context, definitions, kinds, types, values};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, FnArg, Pat, Stmt, Type};
@@ -184,6 +184,23 @@ pub(crate) fn expects_nothing(program: &Program<'_>, node: NodeId) -> bool {
         (Syntax::Stmt(Stmt::Local(local)), _) => !matches!(local.pat, Pat::Type(_)),
         (_, Usage::Projected) => true,
         _ => outcome_of(program, node).is_some_and(|outer| expects_nothing(program, outer)),
+    }
+}
+
+/// Whether a block of type `ty` would fail where `node` stands. `f(&boxed)` can pass a `&u8`, but in
+/// `f(&{ boxed })` the block itself is asked to be a `u8`.
+pub(crate) fn needs_deref_coercion(program: &Program<'_>, node: NodeId, ty: &Ty) -> bool {
+    let holder = program.parent(node);
+    let may_deref = || match ty {
+        Ty::Own(symbol, _) => definitions::may_implement(program, *symbol, "deref"),
+        ty => ty.may_coerce(),
+    };
+    match program.expr(holder) {
+        Some(Expr::Reference(_)) => may_deref() && !expects_nothing(program, holder),
+        Some(Expr::Paren(_)) => needs_deref_coercion(program, holder, ty),
+        _ => {
+            outcome_of(program, node).is_some_and(|outer| needs_deref_coercion(program, outer, ty))
+        }
     }
 }
 

@@ -97,19 +97,22 @@ pub(crate) fn shows_if_literal(program: &Program<'_>, node: NodeId) -> bool {
     let argument = outward
         .find(|&inner| !is_peeled(program.parent(inner)))
         .unwrap_or(node);
-    let call = program.parent(argument);
-    let is_formatted = match program.call(call).and_then(|call| call.standard()) {
-        Some((_, MacroInput::Format(position), _))
-            if matches!(program.syntax(call), Syntax::Call(_)) =>
-        {
-            program
-                .operands(call)
-                .skip(position)
-                .any(|operand| operand == argument)
-        }
+    is_format_argument(program, argument) && !program.may_merge_format_pieces(argument)
+}
+
+/// Whether `node` is printed by a format macro: the `c` of `assert_eq!(a, b, "{}", c)`.
+pub(crate) fn is_format_argument(program: &Program<'_>, node: NodeId) -> bool {
+    let call = program.parent(node);
+    match (
+        program.syntax(call),
+        program.call(call).and_then(|call| call.standard()),
+    ) {
+        (Syntax::Call(_), Some((_, MacroInput::Format(position), _))) => program
+            .operands(call)
+            .nth(position)
+            .is_some_and(|string| string < node),
         _ => false,
-    };
-    is_formatted && !program.may_merge_format_pieces(argument)
+    }
 }
 
 /// Whether `node` is what rustc merges into a format string: a literal, or a `format_args!`.

@@ -4,9 +4,10 @@ use crate::analysis::program::{self, ParseError};
 use crate::api::error::Error;
 use crate::api::options::Level;
 use crate::bundle::Bundle;
+use crate::driver::blame::Blame;
 use crate::driver::rounds::{self, Goal};
 use crate::judge::members::Members;
-use crate::judge::oracle::{self, Oracle};
+use crate::judge::oracle::{self, Answer, Oracle};
 use crate::judge::search::Judge;
 use crate::judge::{cases, golf, prune};
 use crate::ledger::Ledger;
@@ -43,65 +44,55 @@ fn proven(
     ledger: &mut Ledger,
 ) -> Result<Result<Vec<Token>, ParseError>, Error> {
     let untouched = ledger.clone();
-    let prepared =
-        match rounds::rewrite(input.to_vec(), settings, Goal::Prepare, ledger, |program| {
-            program.source().to_vec()
-        }) {
+    loop {
+        let prepared = match prepare(input.to_vec(), settings, ledger) {
             Ok(prepared) => prepared,
             Err(error) => return Ok(Err(error)),
         };
-    settings.announce("checking the input");
-    let baseline = oracle.accept(input, &prepared, sources)?;
-    let oracle: &Oracle = oracle;
-    let mut run = Run {
-        oracle,
-        settings,
-        ledger,
-    };
-
-    // Each step back gives up what the one before could not get past the compiler.
-    let before_judging = run.ledger.clone();
-    if let Some(baseline) = baseline {
-        let pruned = prune::run(prepared.clone(), oracle, settings, run.ledger)?;
-        let golfed = run.golfed(pruned)?;
-        let baseline = match golfed
-            .iter()
-            .map(|token| &token.text)
-            .eq(prepared.iter().map(|token| &token.text))
-        {
-            true => baseline,
-            false => oracle.baseline(&golfed)?.unwrap_or(baseline),
+        settings.announce("checking the input");
+        let baseline = oracle.accept(input, &prepared, sources)?;
+        let mut run = Run {
+            oracle,
+            settings,
+            ledger,
+            checkpoints: vec![input.to_vec()],
         };
-        let judged = Judge::new(oracle, settings, baseline).run(golfed, run.ledger)?;
-        if let Some(result) = run.with_members(&judged)? {
+        if let Some(baseline) = baseline
+            && let Some(result) = run.typed(prepared, baseline)?
+        {
             return Ok(Ok(result));
         }
-        if let Some(result) = run.finish(judged)? {
-            return Ok(Ok(result));
-        }
-        *run.ledger = before_judging;
-        if let Some(result) = run.finish(prepared)? {
-            run.ledger.warn(
-                "the typed rewrites did not pass the compiler's check, so this is \
-                 the result of -O1"
-                    .to_owned(),
-            );
-            return Ok(Ok(result));
+        *run.ledger = untouched.clone();
+        if !run.veto_one()? {
+            return run.step_back(input).map(Ok);
         }
     }
-    *ledger = untouched;
-    ledger.warn(
-        "the result of -O1 did not pass the compiler's check, so this is \
-         the result of -O0; please report this"
-            .to_owned(),
-    );
-    Ok(Ok(input.to_vec()))
+}
+
+/// -O1 but for the rewrites that would hide chances from what is still to come.
+fn prepare(
+    tokens: Vec<Token>,
+    settings: &Settings<'_>,
+    ledger: &mut Ledger,
+) -> Result<Vec<Token>, ParseError> {
+    rounds::rewrite(tokens, settings, Goal::Prepare, ledger, |program| {
+        program.source().to_vec()
+    })
+}
+
+fn are_same(first: &[Token], second: &[Token]) -> bool {
+    first
+        .iter()
+        .map(|token| &token.text)
+        .eq(second.iter().map(|token| &token.text))
 }
 
 struct Run<'r> {
     oracle: &'r Oracle,
     settings: &'r Settings<'r>,
     ledger: &'r mut Ledger,
+    /// The programs that -O1 has been run on, any of which it may have broken.
+    checkpoints: Vec<Vec<Token>>,
 }
 
 /// The size that `tokens` will have when -O1 is done with them.
@@ -117,13 +108,72 @@ fn final_size(tokens: &[Token], settings: &Settings<'_>, ledger: &Ledger) -> usi
 }
 
 impl Run<'_> {
+    /// The steps of -O2 in order. `None` if the result does not compile.
+    fn typed(
+        &mut self,
+        prepared: Vec<Token>,
+        baseline: Answer,
+    ) -> Result<Option<Vec<Token>>, Error> {
+        let (oracle, settings) = (self.oracle, self.settings);
+        let mut tokens = prune::run(prepared.clone(), oracle, settings, self.ledger)?;
+        if !are_same(&tokens, &prepared) {
+            self.checkpoints.push(tokens.clone());
+            tokens = prepare(tokens.clone(), settings, self.ledger).unwrap_or(tokens);
+        }
+        tokens = self.golfed(tokens)?;
+        let baseline = match are_same(&tokens, &prepared) {
+            true => Some(baseline),
+            false => oracle.baseline(&tokens)?,
+        };
+        let Some(baseline) = baseline else {
+            return Ok(None);
+        };
+        let judged = Judge::new(oracle, settings, baseline).run(tokens, self.ledger)?;
+        self.checkpoints.push(judged.clone());
+        match self.with_members(&judged)? {
+            None => self.finish(judged),
+            result => Ok(result),
+        }
+    }
+
+    /// Rules out an edit that the compiler refuses, and says whether it found one.
+    fn veto_one(&self) -> Result<bool, Error> {
+        let blame = Blame {
+            settings: self.settings,
+            compiles: &|tokens| Ok(self.oracle.errors(tokens)?.is_empty()),
+        };
+        for start in self.checkpoints.iter().rev() {
+            if blame.veto_one(start, self.ledger)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The result of the highest lower level that compiles, when no one edit is to blame.
+    fn step_back(&mut self, input: &[Token]) -> Result<Vec<Token>, Error> {
+        let untouched = self.ledger.clone();
+        if let Some(result) = self.finish(input.to_vec())? {
+            self.ledger.warn(
+                "the typed rewrites did not pass the compiler's check, so this is \
+                 the result of -O1"
+                    .to_owned(),
+            );
+            return Ok(result);
+        }
+        *self.ledger = untouched;
+        self.ledger.warn(
+            "the result of -O1 did not pass the compiler's check, so this is \
+             the result of -O0; please report this"
+                .to_owned(),
+        );
+        Ok(input.to_vec())
+    }
+
     fn golfed(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>, Error> {
         let (settings, before) = (self.settings, self.ledger.clone());
         let driver = golf::Driver {
-            tidy: &|tokens, ledger| {
-                let source = |program: &program::Program<'_>| program.source().to_vec();
-                rounds::rewrite(tokens, settings, Goal::Prepare, ledger, source).ok()
-            },
+            tidy: &|tokens, ledger| prepare(tokens, settings, ledger).ok(),
             measure: &|tokens| final_size(tokens, settings, &before),
         };
         golf::run(tokens, self.oracle, settings, &driver, self.ledger)

@@ -5,7 +5,6 @@ use crate::analysis::inference::{self, Callee, Receiver, Ty};
 use crate::analysis::precedence::{self, Precedence, Shape};
 use crate::analysis::program::Program;
 use crate::analysis::scoping;
-use crate::analysis::usage::{self, Usage};
 use crate::analysis::values::{self, Constant};
 use crate::edit::expression;
 use crate::edit::{Code, Edit};
@@ -260,7 +259,7 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
         Some(Expr::MethodCall(_)) if is_base => finds_method_anyway(program, holder)
             .then(|| expression::replace(program, node, bare, Shape::ATOM))?,
         // A format macro borrows its arguments, and `&T` prints as `T` does but for `{:p}`.
-        None if usage::of(program, node) == Usage::Borrowed
+        None if values::is_format_argument(program, node)
             && !program
                 .extent(holder)
                 .any(|at| program.text(at).contains("p}")) =>

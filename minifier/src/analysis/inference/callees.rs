@@ -206,10 +206,14 @@ pub(crate) fn of_method(
         let found = std_functions::owner_name(&owner)
             .and_then(|owner| std_functions::find(owner, name, arguments));
         if let Some(found) = found {
-            // On a `&Vec`, `into_iter` is the reference's own, and on a `&i32` so is `max`.
-            let is_sure = step == 0
-                || found.receiver != Some(Receiver::Value)
-                || (!UNIVERSAL.contains(&name) && !matches!(owner, Ty::Std("Iter", _)));
+            // On a `&Vec`, `into_iter` is the reference's own, and on a `&&str` so is `to_owned`.
+            let is_sure = match found.receiver {
+                _ if step == 0 || name == "to_string" => true,
+                Some(Receiver::Value) => {
+                    !UNIVERSAL.contains(&name) && !matches!(owner, Ty::Std("Iter", _))
+                }
+                _ => !UNIVERSAL.contains(&name) || *receiver == ty.clone().borrowed(false),
+            };
             return match is_sure && !has_trait_method(program, name) {
                 true => Callee::Std(found, owner),
                 false => Callee::Elsewhere,

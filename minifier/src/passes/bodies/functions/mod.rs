@@ -8,7 +8,7 @@ use crate::analysis::frames::{Gauge, Growth};
 use crate::analysis::program::Program;
 use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
 use crate::analysis::temporaries::{self, Temporaries};
-use crate::analysis::{call_graph, context, inference, kinds, lints, scoping, values};
+use crate::analysis::{call_graph, context, expected, inference, kinds, lints, scoping, values};
 use crate::api::options::Edition;
 use crate::edit::substitution::Substitution;
 use crate::edit::{Code, Edit, Edits};
@@ -131,6 +131,11 @@ impl<'a> Inlining<'a> {
             kinds::is_const_context(program, call),
             Refusal::ConstContext,
         )?;
+        let result = inference::returned(program, self.signature);
+        refuse_if(
+            expected::needs_deref_coercion(program, call, &result),
+            Refusal::TypeChanges,
+        )?;
         refuse_if(context::is_async(program, call), Refusal::AsyncContext)?;
         refuse_if(
             context::has_where_clause(program, call),
@@ -153,8 +158,7 @@ impl<'a> Inlining<'a> {
                     MOST_NODES
                 },
             Refusal::FrameGrows,
-        )?;
-        refuse_if(call_graph::may_recurse(program, call), Refusal::FrameGrows)
+        )
     }
 
     fn edit(&self, program: &Program<'_>, growth: &mut Growth) -> Verdict<Edit> {
@@ -170,10 +174,18 @@ impl<'a> Inlining<'a> {
         let inside = substitution
             .finish()
             .and(self.without_self_type(program, program.extent(self.body)));
-        let edit = form.write(program, self, bound, inside)?;
+        let edit = form
+            .write(program, self, bound, inside)?
+            .delete(program.extent(self.item));
+        // The slowest question comes last.
+        require(edit.saving(program) > 0, Refusal::OtherForm)?;
+        refuse_if(
+            call_graph::may_recurse(program, self.call),
+            Refusal::FrameGrows,
+        )?;
         let bytes = Gauge::new(program, self.item).excess_within(program, self.body);
         growth.add(program, self.call, bytes)?;
-        Ok(edit.delete(program.extent(self.item)))
+        Ok(edit)
     }
 
     /// With names of their own, the body's variables cannot capture the arguments.

@@ -2,7 +2,7 @@
 
 use super::{Binding, capture};
 use crate::analysis::inference::{self, Callee, Ty};
-use crate::analysis::precedence::{Precedence, Shape, of_operator};
+use crate::analysis::precedence::{self, Precedence, Shape, of_operator};
 use crate::analysis::program::Program;
 use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
 use crate::analysis::statements::{self, Let};
@@ -106,7 +106,14 @@ impl Move {
                 && !expected::expects_nothing(program, self.target)
                 && expected::bends_to_expectation(program, value)
         };
-        refuse_if(is_pliable || is_bent(), Refusal::TypeChanges)?;
+        let is_block = program.expr(value).is_some_and(precedence::is_block_like);
+        let is_coerced = is_block
+            && expected::needs_deref_coercion(
+                program,
+                self.target,
+                &inference::type_of(program, value),
+            );
+        refuse_if(is_pliable || is_coerced || is_bent(), Refusal::TypeChanges)?;
         Ok(Edit::default())
     }
 
