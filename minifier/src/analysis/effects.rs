@@ -171,7 +171,7 @@ impl Effects {
 
     fn add_path(&mut self, program: &Program<'_>, node: NodeId) {
         let last = program.extent(node).end - 1;
-        self.observes |= match program.own(last) {
+        let may_change = match program.own(last) {
             // In `STYLE(level)`, a `static mut STYLE` is read before the arguments.
             Some(symbol) => {
                 let item = program.syntax(program.resolution.symbols[symbol].node);
@@ -183,6 +183,11 @@ impl Effects {
             // Another crate's `static mut` can be read only in unsafe code.
             None => program.text(last) != "self" && program.definitions().has_unsafe(),
         };
+        self.observes |= may_change;
+        // Writing to a static is as good as a call that does.
+        let usage = usage::of(program, usage::whole_place(program, node));
+        self.is_open |=
+            may_change && matches!(usage, Usage::Assigned | Usage::Mutated | Usage::Matched);
     }
 
     fn add_call(&mut self, program: &Program<'_>, call: NodeId, result: &Ty) {

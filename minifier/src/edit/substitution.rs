@@ -1,18 +1,19 @@
 //! Puts something else in the place of a name's uses: in expressions, in field shorthand and in
 //! format strings.
 
+use crate::analysis::definitions::Method;
 use crate::analysis::inference::{self, Callee, Receiver, Ty};
 use crate::analysis::precedence::{self, Precedence, Shape};
 use crate::analysis::program::Program;
-use crate::analysis::scoping;
 use crate::analysis::values::{self, Constant};
+use crate::analysis::{context, scoping};
 use crate::edit::expression;
 use crate::edit::{Code, Edit};
 use crate::resolve::{Occurrence, SymbolId};
 use crate::syntax::{NodeId, Syntax};
 use crate::text::format::{Argument, Format, Piece};
 use crate::text::literal::{self, Flavor};
-use crate::text::token::Name;
+use crate::text::token::{Extent, Name};
 use std::collections::btree_map::{BTreeMap, Entry};
 use syn::{Expr, UnOp};
 
@@ -120,7 +121,9 @@ impl<'p, 'a> Substitution<'p, 'a> {
             Entry::Vacant(slot) => slot.insert(program.format_at(token)?),
         };
         match replacement {
-            Replacement::Borrow { .. } if program.text(token).contains("p}") => return None,
+            Replacement::Borrow { .. } if !prints_as_borrowed(program, token..token + 1) => {
+                return None;
+            }
             Replacement::Name(new) | Replacement::Borrow { place: new, .. } => {
                 (!program.resolution.named_arguments.contains(new)
                     && !crate::text::token::is_keyword(new))
@@ -258,11 +261,9 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
         }
         Some(Expr::MethodCall(_)) if is_base => finds_method_anyway(program, holder)
             .then(|| expression::replace(program, node, bare, Shape::ATOM))?,
-        // A format macro borrows its arguments, and `&T` prints as `T` does but for `{:p}`.
+        // A format macro borrows its arguments.
         None if values::is_format_argument(program, node)
-            && !program
-                .extent(holder)
-                .any(|at| program.text(at).contains("p}")) =>
+            && prints_as_borrowed(program, program.extent(holder)) =>
         {
             expression::replace(program, node, bare, Shape::ATOM)
         }
@@ -278,6 +279,27 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
         }
         _ => return None,
     })
+}
+
+/// Whether the format macro or string at `extent` prints a `T` as it does a `&T`. Not so with
+/// `{:p}`, nor with `impl Display for &T`.
+fn prints_as_borrowed(program: &Program<'_>, mut extent: Extent) -> bool {
+    let is_for_reference = |method: &Method| {
+        let block = context::implementation(program, method.node);
+        block.is_some_and(|block| {
+            matches!(
+                inference::written(program, &block.self_ty),
+                Ty::Reference { .. }
+            )
+        })
+    };
+    !extent.any(|at| program.text(at).contains("p}"))
+        && !program.may_hide_method("fmt")
+        && !program
+            .definitions()
+            .methods_named("fmt")
+            .iter()
+            .any(is_for_reference)
 }
 
 /// A written `&mut` starts at once, where a reborrow waits for the arguments after it.

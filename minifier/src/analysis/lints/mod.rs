@@ -71,7 +71,7 @@ fn is_known_within(program: &Program<'_>, node: NodeId, known: &[SymbolId], reac
                     }),
                 }
             }
-            _ => true,
+            _ => program.text(program.extent(node).end - 1) != "self",
         },
         Some(Expr::Tuple(_) | Expr::Struct(_) | Expr::Array(_) | Expr::Range(_)) => {
             program.operands(node).any(is_known)
@@ -114,12 +114,14 @@ pub(super) fn last_assignment(
 
 pub(super) fn block_around(program: &Program<'_>, node: NodeId) -> Option<NodeId> {
     program.index.ancestors(node).find(|&outer| {
-        matches!(program.syntax(outer), Syntax::Arm(_))
-            || matches!(program.syntax(outer), Syntax::Block(_))
-                && !matches!(
-                    program.expr(program.parent(outer)),
-                    Some(Expr::Block(_) | Expr::Unsafe(_))
-                )
+        matches!(
+            program.syntax(outer),
+            Syntax::Arm(_) | Syntax::Expr(Expr::While(_))
+        ) || matches!(program.syntax(outer), Syntax::Block(_))
+            && !matches!(
+                program.expr(program.parent(outer)),
+                Some(Expr::Block(_) | Expr::Unsafe(_))
+            )
     })
 }
 

@@ -255,13 +255,15 @@ impl<'a> Inlining<'a> {
             call: self.call,
             result: kinds::tail(program, self.body),
         };
-        let known: Vec<SymbolId> = parameters
+        let known: Vec<Option<SymbolId>> = parameters
             .iter()
-            .filter_map(|parameter| parameter.variable)
+            .filter(|parameter| lints::may_be_known(program, parameter.argument, &[]))
+            .map(|parameter| parameter.variable)
             .collect();
-        let is_result_known = bindings
-            .result
-            .is_some_and(|tail| lints::may_be_known(program, tail, &known));
+        let known_variables: Vec<SymbolId> = known.iter().flatten().copied().collect();
+        let is_result_known = bindings.result.is_some_and(|tail| {
+            lints::may_be_known(program, tail, &known_variables) || known.contains(&None)
+        });
         // `f(&a)` may be all that hides the value of `a` at its other uses.
         let lends_known = parameters
             .iter()
@@ -269,7 +271,7 @@ impl<'a> Inlining<'a> {
         let caller = context::item(program, self.call);
         let reaches_caller =
             lends_known || (is_result_known && lints::could_trip_lint(program, self.call, &[]));
-        bindings.may_trip(program, self.body)
+        (!known.is_empty() && bindings.may_trip(program, self.body))
             || (reaches_caller
                 && (program.index.subtree(caller).len() > MOST_CHECKED
                     || bindings.may_trip(program, caller)))

@@ -127,7 +127,10 @@ impl Move {
             Refusal::Opaque,
         )?;
         let is_merged = values::merges_into_format(program, value)
-            && values::shows_if_literal(program, self.target);
+            && match self.is_capture {
+                true => !program.may_merge_format_pieces(self.target),
+                false => values::shows_if_literal(program, self.target),
+            };
         refuse_if(is_merged, Refusal::EffectsReordered)?;
         refuse_if(
             lints::is_watched_argument(program, value),
