@@ -156,3 +156,44 @@ fn the_names_in_proconios_input_are_shortened() {
     }
     assert_eq!(printed("lib", other, &program), "[[2, 2], [2, 2]] 2 '2'");
 }
+
+/// Like proconio's `#[fastout]`, it gives the body its own `print!` and `println!`, which write to
+/// a buffer that is printed at the end.
+const FASTOUT: &str = r##"
+#[proc_macro_attribute]
+pub fn fastout(_: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let body = item.into_iter().last().unwrap();
+    let wrapped = r#"fn main() {
+        use std::fmt::Write;
+        let mut out = String::new();
+        macro_rules! print { ($($t:tt)*) => { out.write_fmt(format_args!($($t)*)).unwrap() } }
+        macro_rules! println { ($($t:tt)*) => { { print!($($t)*); out.push('\n') } } }
+        BODY;
+        std::print!("[{out}]")
+    }"#;
+    wrapped.replace("BODY", &body.to_string()).parse().unwrap()
+}
+"##;
+
+#[test]
+fn nothing_moves_into_or_out_of_a_wrapped_function_and_its_macros_stay() {
+    let source = r#"
+        use other::fastout;
+        fn helper() { println!("helper"); }
+        #[fastout]
+        fn main() {
+            print!("a");
+            let shown = { print!("b"); 1 };
+            println!("{}", shown);
+            helper();
+            println!("c"); println!("d"); println!("e"); println!("f"); println!("g");
+        }"#;
+    let mut options = options();
+    options.raw_controls = true;
+    let program = minified(source, &options);
+    assert!(!program.contains("helper()"), "{program}");
+    assert_eq!(
+        printed("proc-macro", FASTOUT, &program),
+        "helper\n[ab1\nc\nd\ne\nf\ng\n]"
+    );
+}

@@ -1,12 +1,12 @@
 //! Puts something else in the place of a name's uses: in expressions, in field shorthand and in
 //! format strings.
 
-use crate::analysis::definitions::Method;
+use crate::analysis::definitions::reference_may_implement;
 use crate::analysis::inference::{self, Callee, Receiver, Ty};
 use crate::analysis::precedence::{self, Precedence, Shape};
 use crate::analysis::program::Program;
+use crate::analysis::scoping;
 use crate::analysis::values::{self, Constant};
-use crate::analysis::{context, scoping};
 use crate::edit::expression;
 use crate::edit::{Code, Edit};
 use crate::resolve::{Occurrence, SymbolId};
@@ -256,6 +256,10 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
         Some(Expr::Unary(unary)) if matches!(unary.op, UnOp::Deref(_)) => {
             expression::replace(program, holder, bare, Shape::ATOM)
         }
+        // `impl Index<u8> for &Row` may differ from that for `Row`.
+        Some(Expr::Index(_)) if is_base && reference_may_implement(program, "index") => {
+            return None;
+        }
         Some(Expr::Field(_) | Expr::Index(_)) if is_base => {
             expression::replace(program, node, bare, Shape::ATOM)
         }
@@ -284,22 +288,7 @@ fn borrow_at(program: &Program<'_>, node: NodeId, place: &Name, is_mutable: bool
 /// Whether the format macro or string at `extent` prints a `T` as it does a `&T`. Not so with
 /// `{:p}`, nor with `impl Display for &T`.
 fn prints_as_borrowed(program: &Program<'_>, mut extent: Extent) -> bool {
-    let is_for_reference = |method: &Method| {
-        let block = context::implementation(program, method.node);
-        block.is_some_and(|block| {
-            matches!(
-                inference::written(program, &block.self_ty),
-                Ty::Reference { .. }
-            )
-        })
-    };
-    !extent.any(|at| program.text(at).contains("p}"))
-        && !program.may_hide_method("fmt")
-        && !program
-            .definitions()
-            .methods_named("fmt")
-            .iter()
-            .any(is_for_reference)
+    !extent.any(|at| program.text(at).contains("p}")) && !reference_may_implement(program, "fmt")
 }
 
 /// A written `&mut` starts at once, where a reborrow waits for the arguments after it.

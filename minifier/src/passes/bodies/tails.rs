@@ -4,9 +4,10 @@
 //! tail, whose temporaries outlive the block's variables. So it gets a `;`, which `semicolons`
 //! takes away again if that is safe.
 
+use crate::analysis::kinds;
 use crate::analysis::program::Program;
 use crate::edit::{Code, Edit, Edits};
-use crate::syntax::Syntax;
+use crate::syntax::{NodeId, Syntax};
 
 pub(crate) fn keep_statements(program: &Program<'_>, edits: &mut Edits) {
     for (block, _) in program
@@ -38,11 +39,23 @@ pub(crate) fn keep_statements(program: &Program<'_>, edits: &mut Edits) {
             )
         };
         if let Some(end) = statement
-            .filter(|&statement| is_open(statement))
+            .filter(|&statement| is_open(statement) && !is_tail_already(program, statement))
             .map(|statement| program.extent(statement).end)
             .filter(|&end| end < inside.end)
         {
             edits.take(Edit::inserting(end, Code::new(";")));
         }
     }
+}
+
+/// In `match a {…} #[cfg(test)] b`, the `match` is the tail wherever `b` is left out.
+fn is_tail_already(program: &Program<'_>, statement: NodeId) -> bool {
+    let is_conditional = |next: NodeId| {
+        program
+            .tree
+            .reads(program.extent(next).start, &["#", "[", "cfg"])
+    };
+    kinds::statements_from(program, statement)
+        .skip(1)
+        .all(is_conditional)
 }
