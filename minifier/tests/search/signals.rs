@@ -47,7 +47,11 @@ fn interrupt(task: &Task, mut command: Command, busy: &str, signal: Signal) -> O
     wait_until(300, || {
         processes_in(task).iter().any(|line| line.contains(busy))
     });
-    kill_process(Pid::from_child(&child), signal).unwrap();
+    // Twice, as `timeout` does.
+    for _ in 0..2 {
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        std::thread::sleep(Duration::from_millis(1));
+    }
     let output = child.wait_with_output().unwrap();
     task.assert_no_litter();
     // The kernel takes a moment over a process that has been killed.

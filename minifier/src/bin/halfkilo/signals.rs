@@ -1,22 +1,30 @@
 //! Ctrl-C, SIGTERM and SIGHUP: clear up, then exit.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
+/// How long further signals are ignored. `timeout` sends each one twice: to the command, and to its
+/// process group.
+const GRACE: Duration = Duration::from_secs(3);
+
 static EXIT: Mutex<()> = Mutex::new(());
 
-/// The first signal lets a search of -O3 write its best result. Any other ends the program.
+/// A signal ends the program, but the first lets a search of -O3 write its best result.
 pub fn install() {
-    let mut is_first: bool = true;
+    let mut spared_at: Option<Instant> = None;
     // Without a handler the run is as good, and only a signal leaves litter.
     let _ = ctrlc::set_handler(move || {
         let _exit = hold();
-        let result_is_coming: bool = halfkilo::interrupt();
-        if !(std::mem::take(&mut is_first) && result_is_coming) {
-            crate::progress::clear();
-            std::process::exit(INTERRUPTED);
+        match spared_at {
+            Some(time) if time.elapsed() < GRACE => {}
+            None if halfkilo::interrupt() => spared_at = Some(Instant::now()),
+            _ => {
+                crate::progress::clear();
+                std::process::exit(INTERRUPTED);
+            }
         }
     });
 }
