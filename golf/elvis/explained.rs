@@ -39,9 +39,9 @@ const HIPS: Cell = MIDDLE + 2 * WIDTH;
 
 /// The screen and the keys are served every tick, and a step takes several.
 const TICK: Duration = Duration::from_millis(50);
-const FAST_STEP_TICKS: u32 = 5;
-const USUAL_STEP_TICKS: u32 = 10;
-const DISSOLVE_TICKS: u32 = 16;
+const FAST_STEP_TICKS: i32 = 5;
+const USUAL_STEP_TICKS: i32 = 10;
+const DISSOLVE_TICKS: u8 = 16;
 const ENOUGH_SANDWICHES: usize = 4;
 
 /// Switches to the alternate screen and hides the cursor.
@@ -65,7 +65,7 @@ fn main() {
         print!("{ENTER_SCREEN}{HEADLINE}ELVIS");
         let mut score: usize = 0;
         loop {
-            let step_ticks: u32 = choose_speed(score);
+            let step_ticks: i32 = choose_speed(score);
             score = play_round(step_ticks);
             print!("{HEADLINE}Game over. Play again?");
         }
@@ -75,7 +75,7 @@ fn main() {
 }
 
 /// Offers both speeds, and returns the ticks that a step takes at the chosen one.
-fn choose_speed(last_score: usize) -> u32 {
+fn choose_speed(last_score: usize) -> i32 {
     loop {
         print!("{OFFER_LINE}a: faster  b: usual speed{HELP_LINE}Arrows steer, b pauses, q quits");
         show_for_a_tick(&[], last_score, "");
@@ -88,7 +88,7 @@ fn choose_speed(last_score: usize) -> u32 {
 }
 
 /// Plays until Elvis crashes, and returns the score.
-fn play_round(step_ticks: u32) -> usize {
+fn play_round(step_ticks: i32) -> usize {
     let mut field: Field = empty_field();
     // From head to shoes: down, then to the left.
     let mut elvis: Vec<Cell> = vec![MIDDLE, MIDDLE + WIDTH, HIPS, HIPS - 1];
@@ -151,11 +151,17 @@ fn serve_sandwiches(field: &mut Field) {
 /// Shows the field for one step, and returns the cell that the head enters next.
 ///
 /// Keys are read only as far as the first turn, so two quick keys make two turns.
-fn steer(field: &mut Field, head: Cell, neck: Cell, step_ticks: u32, score: usize) -> Cell {
+fn steer(field: &mut Field, head: Cell, neck: Cell, step_ticks: i32, score: usize) -> Cell {
     let ahead: Cell = 2 * head - neck;
     let mut target: Cell = ahead;
     for _ in 0..step_ticks {
-        field[head] = face(head, target);
+        // He looks at the cell that he is about to enter.
+        field[head] = match target as i16 - head as i16 {
+            -1 => FACING_LEFT,
+            1 => FACING_RIGHT,
+            ..0 => FACING_UP,
+            _ => FACING_DOWN,
+        };
         show_for_a_tick(field, score, "");
         while target == ahead {
             match next_key() {
@@ -172,16 +178,6 @@ fn steer(field: &mut Field, head: Cell, neck: Cell, step_ticks: u32, score: usiz
     target
 }
 
-/// The head, as it looks at a neighbouring cell.
-fn face(head: Cell, target: Cell) -> Tile {
-    match target as isize - head as isize {
-        -1 => FACING_LEFT,
-        1 => FACING_RIGHT,
-        ..-1 => FACING_UP,
-        _ => FACING_DOWN,
-    }
-}
-
 fn pause(score: usize) {
     while next_key() != Char('b') {
         show_for_a_tick(&[], score, "Paused");
@@ -190,9 +186,10 @@ fn pause(score: usize) {
 
 /// Takes the field away, a few random cells at a time. The last tick takes all that are left.
 fn dissolve(field: &mut Field, score: usize) {
-    for ticks_left in (0..DISSOLVE_TICKS).rev() {
+    for tick in 0..DISSOLVE_TICKS {
         for tile in field.iter_mut() {
-            if fastrand::u32(..=ticks_left) == 0 {
+            // Of the ticks that are left, pick one for this tile to go in.
+            if fastrand::u8(tick..DISSOLVE_TICKS) == tick {
                 *tile = NOTHING;
             }
         }
@@ -204,7 +201,7 @@ fn dissolve(field: &mut Field, score: usize) {
 
 /// Paints over the last frame. Nothing is cleared, so nothing flickers, and with no tiles only the
 /// top line changes.
-fn show_for_a_tick(field: &[Tile], score: usize, note: &str) {
+fn show_for_a_tick(field: &[&str], score: usize, note: &str) {
     // The terminal counts rows from 1, and the first holds the score.
     for (tiles, row) in field.chunks(WIDTH).zip(2..) {
         print!("\x1b[{row}H{BLACK_INK}{}", tiles.concat());

@@ -1,6 +1,7 @@
 //! The edits that the search tries. A rule need not be right, since the cases decide: it only has
 //! to pass often enough to be worth its trials.
 
+mod calls;
 mod drops;
 mod rewrites;
 mod values;
@@ -38,6 +39,7 @@ pub(super) fn from(program: &Program<'_>) -> Vec<Step> {
         program,
         list: Vec::new(),
     };
+    calls::offer(&mut steps);
     drops::offer(&mut steps);
     rewrites::offer(&mut steps);
     values::offer(&mut steps);

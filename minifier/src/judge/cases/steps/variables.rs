@@ -55,7 +55,7 @@ pub(super) fn offer(steps: &mut Steps<'_, '_>) {
     }
 }
 
-/// What `node` binds, if it is a `const`, a `let a = x` or a `let (a, b) = (x, y)`.
+/// What `node` binds: a `const`, a `let a = x`, a `let (a, b) = (x, y)` or a `(|a, b| ..)(x, y)`.
 fn bindings(program: &Program<'_>, node: NodeId) -> Vec<Binding> {
     let binding = |name: usize, value: NodeId, removal: Edit| {
         Some(Binding {
@@ -78,6 +78,24 @@ fn bindings(program: &Program<'_>, node: NodeId) -> Vec<Binding> {
             .filter_map(|value| binding(id(item.ident.span()), value, whole()))
             .collect();
     }
+    let entry = |part: NodeId| with_separator(program, program.extent(part), ",");
+    if let Some(closure) = closure_called_by(program, node) {
+        let pairs = program
+            .index
+            .children(closure)
+            .zip(program.operands(node).skip(1));
+        let parameter = |(part, value): (NodeId, NodeId)| {
+            let name: usize =
+                name_of(part).or_else(|| name_of(program.index.children(part).next()?))?;
+            let own: Extent = entry(part);
+            let removal = match (program.text(own.start - 1), program.text(own.end)) {
+                ("|", "|") => Edit::replacing(own.start - 1..own.end + 1, Code::new("||")),
+                _ => Edit::deleting(own),
+            };
+            binding(name, value, removal.delete(entry(value)))
+        };
+        return pairs.filter_map(parameter).collect();
+    }
     let Some(Let { pattern, value, .. }) = Let::at(program, node) else {
         return Vec::new();
     };
@@ -89,7 +107,6 @@ fn bindings(program: &Program<'_>, node: NodeId) -> Vec<Binding> {
     else {
         return Vec::new();
     };
-    let entry = |part: NodeId| with_separator(program, program.extent(part), ",");
     let pairs = program.index.children(pattern).zip(program.operands(value));
     pairs
         .filter_map(|(part, value)| {
@@ -100,6 +117,16 @@ fn bindings(program: &Program<'_>, node: NodeId) -> Vec<Binding> {
             )
         })
         .collect()
+}
+
+fn closure_called_by(program: &Program<'_>, call: NodeId) -> Option<NodeId> {
+    let is = |node: &NodeId, is_kind: fn(&Expr) -> bool| program.expr(*node).is_some_and(is_kind);
+    let call: NodeId = Some(call).filter(|it| is(it, |expr| matches!(expr, Expr::Call(_))))?;
+    let callee: NodeId = program.operands(call).next()?;
+    program
+        .operands(callee)
+        .next()
+        .filter(|it| is(it, |expr| matches!(expr, Expr::Closure(_))))
 }
 
 /// A count that is kept up to date and never matters goes only with every statement that names it.
