@@ -15,6 +15,8 @@ type Cell = usize;
 /// What a cell holds, as the terminal shows it: a background colour and a square of two columns.
 type Tile = &'static str;
 type Field = Vec<Tile>;
+/// From head to shoes.
+type Body = Vec<Cell>;
 
 const NOTHING: Tile = "\x1b[49m  ";
 const FLOOR: Tile = "\x1b[48;5;54m  ";
@@ -89,12 +91,12 @@ fn choose_speed(last_score: usize) -> i32 {
 
 /// Plays until Elvis crashes, and returns the score.
 fn play_round(step_ticks: i32) -> usize {
-    let mut field: Field = empty_field();
-    // From head to shoes: down, then to the left.
-    let mut elvis: Vec<Cell> = vec![MIDDLE, MIDDLE + WIDTH, HIPS, HIPS - 1];
+    // His body runs down, then to the left.
+    let mut elvis: Body = vec![MIDDLE, MIDDLE + WIDTH, HIPS, HIPS - 1];
     let mut score: usize = 0;
     // The round starts as after a meal, so that sandwiches are served.
     let mut ate: bool = true;
+    let mut field: Field = empty_field();
     loop {
         let last: usize = elvis.len() - 1;
         for &cell in &elvis {
@@ -104,7 +106,7 @@ fn play_round(step_ticks: i32) -> usize {
         if ate {
             serve_sandwiches(&mut field);
         }
-        let target: Cell = steer(&mut field, elvis[0], elvis[1], step_ticks, score);
+        let target: Cell = steer(&mut field, &elvis, step_ticks, score);
 
         // The shoes move first, so the head may follow right behind them.
         let footprint: Cell = elvis.remove(last);
@@ -151,17 +153,12 @@ fn serve_sandwiches(field: &mut Field) {
 /// Shows the field for one step, and returns the cell that the head enters next.
 ///
 /// Keys are read only as far as the first turn, so two quick keys make two turns.
-fn steer(field: &mut Field, head: Cell, neck: Cell, step_ticks: i32, score: usize) -> Cell {
-    let ahead: Cell = 2 * head - neck;
+fn steer(field: &mut Field, elvis: &Body, step_ticks: i32, score: usize) -> Cell {
+    let head: Cell = elvis[0];
+    let ahead: Cell = 2 * head - elvis[1];
     let mut target: Cell = ahead;
     for _ in 0..step_ticks {
-        // He looks at the cell that he is about to enter.
-        field[head] = match target as i16 - head as i16 {
-            -1 => FACING_LEFT,
-            1 => FACING_RIGHT,
-            ..0 => FACING_UP,
-            _ => FACING_DOWN,
-        };
+        field[head] = face(head, target);
         show_for_a_tick(field, score, "");
         while target == ahead {
             match next_key() {
@@ -176,6 +173,19 @@ fn steer(field: &mut Field, head: Cell, neck: Cell, step_ticks: i32, score: usiz
         }
     }
     target
+}
+
+/// The head, as it looks at a neighbouring cell.
+fn face(head: Cell, target: Cell) -> Tile {
+    if target == head - 1 {
+        FACING_LEFT
+    } else if target == head + 1 {
+        FACING_RIGHT
+    } else if target < head {
+        FACING_UP
+    } else {
+        FACING_DOWN
+    }
 }
 
 fn pause(score: usize) {

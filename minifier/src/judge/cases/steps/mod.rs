@@ -4,6 +4,7 @@
 mod calls;
 mod drops;
 mod rewrites;
+mod structs;
 mod values;
 mod variables;
 
@@ -42,6 +43,7 @@ pub(super) fn from(program: &Program<'_>) -> Vec<Step> {
     calls::offer(&mut steps);
     drops::offer(&mut steps);
     rewrites::offer(&mut steps);
+    structs::offer(&mut steps);
     values::offer(&mut steps);
     variables::offer(&mut steps);
     steps.list
