@@ -15,8 +15,6 @@ type Cell = usize;
 /// What a cell holds, as the terminal shows it: a background colour and a square of two columns.
 type Tile = &'static str;
 type Field = Vec<Tile>;
-/// From head to shoes.
-type Body = Vec<Cell>;
 
 const NOTHING: Tile = "\x1b[49m  ";
 const FLOOR: Tile = "\x1b[48;5;54m  ";
@@ -91,8 +89,8 @@ fn choose_speed(last_score: usize) -> i32 {
 
 /// Plays until Elvis crashes, and returns the score.
 fn play_round(step_ticks: i32) -> usize {
-    // His body runs down, then to the left.
-    let mut elvis: Body = vec![MIDDLE, MIDDLE + WIDTH, HIPS, HIPS - 1];
+    // From head to shoes: down, then to the left.
+    let mut elvis: Vec<Cell> = vec![MIDDLE, MIDDLE + WIDTH, HIPS, HIPS - 1];
     let mut score: usize = 0;
     // The round starts as after a meal, so that sandwiches are served.
     let mut ate: bool = true;
@@ -106,7 +104,9 @@ fn play_round(step_ticks: i32) -> usize {
         if ate {
             serve_sandwiches(&mut field);
         }
-        let target: Cell = steer(&mut field, &elvis, step_ticks, score);
+        let head: Cell = elvis[0];
+        let ahead: Cell = 2 * head - elvis[1];
+        let target: Cell = steer(&mut field, head, ahead, step_ticks, score);
 
         // The shoes move first, so the head may follow right behind them.
         let footprint: Cell = elvis.remove(last);
@@ -153,9 +153,7 @@ fn serve_sandwiches(field: &mut Field) {
 /// Shows the field for one step, and returns the cell that the head enters next.
 ///
 /// Keys are read only as far as the first turn, so two quick keys make two turns.
-fn steer(field: &mut Field, elvis: &Body, step_ticks: i32, score: usize) -> Cell {
-    let head: Cell = elvis[0];
-    let ahead: Cell = 2 * head - elvis[1];
+fn steer(field: &mut Field, head: Cell, ahead: Cell, step_ticks: i32, score: usize) -> Cell {
     let mut target: Cell = ahead;
     for _ in 0..step_ticks {
         field[head] = face(head, target);
