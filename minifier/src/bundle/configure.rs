@@ -68,13 +68,24 @@ fn settle_cfg(layout: &Layout, open: usize, known: Known<'_>, edits: &mut Edits)
             let keyword = layout.item_keyword(start);
             let block_end = (layout.text(keyword) == "{").then(|| layout.skip(keyword));
             let block_end = block_end.filter(|&end| !matches!(layout.text(end), "." | "?"));
-            let end = layout.item_end(start).or(block_end);
+            let end =
+                (layout.item_end(start).or(block_end)).or_else(|| simple_end(layout, keyword));
             match end.filter(|_| layout.can_start_item(start)) {
                 Some(end) => edits.remove(start..end),
                 // Only a parser can tell where a field, an arm or an expression ends.
                 None => edits.replace(predicate, "any()"),
             }
         }
+    }
+}
+
+/// The end of a statement, or of the last thing in braces, that holds no block and no comma.
+fn simple_end(layout: &Layout, start: usize) -> Option<usize> {
+    let braces = layout.parent(start).filter(|&it| layout.text(it) == "{")?;
+    let mut rest = layout.children(start..layout.partner(braces));
+    match rest.find(|&at| matches!(layout.text(at), ";" | "," | "{")) {
+        Some(at) => (layout.text(at) == ";").then_some(at + 1),
+        None => Some(layout.partner(braces)),
     }
 }
 

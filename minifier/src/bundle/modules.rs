@@ -157,7 +157,12 @@ impl Loader<'_> {
         let has = |word: &str| tokens.iter().any(|token| token.is(word));
         let needs_files = (0..tokens.len()).any(|at| {
             let text = tokens[at].text.as_str();
-            text == "include" || is_declaration(tokens, at) || self.bringers.body(text).is_some()
+            let is_named_by_macro =
+                text == "mod" && tokens.get(at + 1).is_some_and(|it| it.is("$"));
+            text == "include"
+                || is_declaration(tokens, at)
+                || is_named_by_macro
+                || self.bringers.contains(text)
         });
         if !needs_files && (self.open_files.is_empty() || !has("macro_rules") || !has("mod")) {
             return Ok(());
@@ -360,10 +365,11 @@ impl Loader<'_> {
     /// Writes out the call at `name`, if it is that of a macro which brings in files.
     fn expand(&mut self, current: &mut Current, name: usize) -> Result<(), Error> {
         let layout = current.layout;
-        let (Some(open), Some(body)) = (
-            layout.macro_call_at(name),
-            self.bringers.body(layout.text(name)),
-        ) else {
+        let call =
+            (layout.macro_call_at(name)).filter(|_| self.bringers.contains(layout.text(name)));
+        let Some((open, mut tokens)) =
+            call.and_then(|it| Some((it, self.bringers.expand(layout, it)?)))
+        else {
             return Ok(());
         };
         let start = layout.path_start(name);
@@ -374,7 +380,6 @@ impl Loader<'_> {
         if !is_item || self.open_files.len() >= DEPTH_LIMIT || self.repeats > REPEAT_LIMIT {
             return Ok(());
         }
-        let mut tokens = body.to_vec();
         let place = File {
             path: current.file.path.clone(),
             path_base: current.path_base(name).to_owned(),

@@ -104,3 +104,18 @@ fn a_lone_file_keeps_its_cfg() {
     let bundled = fixture.bundle("main.rs", |_| {}).unwrap();
     assert_eq!(fixture.run(&bundled.text, &["--cfg=feature=\"x\""]), "true");
 }
+
+#[test]
+fn a_statement_becomes_the_tail_where_the_tail_is_off() {
+    Fixture::new(
+        r#"=== app 2021
+        --- src/main.rs
+        fn is_zero(number: u8) -> bool {
+            #[cfg(feature = "exact")] number.check();
+            #[cfg(not(feature = "exact"))] match number { 0 => true, _ => false }
+            #[cfg(feature = "exact")] number.is_zero()
+        }
+        fn main() { print!("{} {}", is_zero(0), is_zero(1)) }"#,
+    )
+    .assert_matches_cargo("true false");
+}

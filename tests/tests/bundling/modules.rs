@@ -182,10 +182,20 @@ fn a_macro_can_move_a_module_or_bring_one_in() {
         private! { pub mod data; }
         named! { other, pub mod data; }
         mod outer { parts!(); }
-        fn main() { print!("{} {} {}", inner::data::N, other::data::N, outer::M) }
+        years!(y1 [a, b] y2 []);
+        fn main() { print!("{} {} {} {:?}", inner::data::N, other::data::N, outer::M, (y1::ALL, y2::ALL)) }
+        --- src/y1/a.rs
+        pub const N: u8 = 4;
+        --- src/y1/b.rs
+        pub const N: u8 = 5;
         --- src/macros.rs
         macro_rules! private { ($($item:item)*) => { mod inner { $($item)* } } }
         macro_rules! named { ($name:ident, $item:item) => { mod $name { $item } } }
+        macro_rules! years {
+            ($($year:ident [$($day:tt),*])*) => {
+                $(mod $year { $(mod $day;)* pub const ALL: &[u8] = &[$($day::N),*]; })*
+            };
+        }
         macro_rules! parts { () => { mod data; pub const M: u8 = $crate::outer::data::N; } }
         --- src/data.rs
         pub const N: u8 = 0;
@@ -196,7 +206,7 @@ fn a_macro_can_move_a_module_or_bring_one_in() {
         --- src/outer/data.rs
         pub const N: u8 = 3;"#,
     )
-    .assert_matches_cargo("1 2 3");
+    .assert_matches_cargo("1 2 3 ([4, 5], [])");
 }
 
 #[test]
