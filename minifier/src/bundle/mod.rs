@@ -1,9 +1,7 @@
 //! Modules, includes and dependencies into one token list. Nothing here parses, so it works at
 //! every level and in every edition.
 
-mod aliases;
 mod branches;
-mod bringers;
 mod build;
 mod calls;
 mod configuration;
@@ -23,14 +21,12 @@ mod mentions;
 mod modules;
 mod notes;
 mod package;
-mod path_attributes;
 mod platforms;
 mod procedural;
 mod repair;
 mod scratch;
 mod single;
 mod switched_off;
-mod wrappers;
 
 pub(crate) use build::Build;
 pub(crate) use externs::arguments as rustc_arguments;
@@ -204,8 +200,14 @@ fn check_migrations(
     if let Some(progress) = options.progress {
         progress("checking the bundled crates");
     }
+    let crate_kind = match (options.keep_tests, gathered.build.is_proc_macro, is_library) {
+        (true, _, _) => "--test",
+        (_, true, _) => "--crate-type=proc-macro",
+        (_, _, true) => "--crate-type=lib",
+        _ => "--crate-type=bin",
+    };
     let root = &mut gathered.crates[ROOT];
-    let left = repair::repair(root, first_bundled, &gathered.build, is_library)?;
+    let left = repair::repair(root, first_bundled, &gathered.build, crate_kind)?;
     if let Some(Problem { origin, message }) = left.filter(|_| !is_compiled_later) {
         notes.warn(
             origin,

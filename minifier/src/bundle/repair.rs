@@ -24,11 +24,12 @@ const ROUNDS: usize = 6;
 type Fix = Vec<(usize, usize, String)>;
 
 /// Mends the tokens from the origin `first_bundled` on. Gives the first error that is left.
+/// `crate_kind` is the flag that says what to build, such as `--test`.
 pub(super) fn repair(
     root: &mut Crate,
     first_bundled: u32,
     build: &Build,
-    is_library: bool,
+    crate_kind: &str,
 ) -> Result<Option<Problem>, Error> {
     let scratch = Scratch::new().map_err(unusable_folder)?;
     let rustc = toolchain::find_rustc(build.directory.as_deref())?;
@@ -38,11 +39,7 @@ pub(super) fn repair(
         .envs(build.environment.iter().cloned())
         .args([SOURCE_FILE, "--emit=metadata", "--error-format=json"])
         .args(["--edition", root.edition.unwrap_or(Edition::E2015).year()])
-        .args(
-            ["--allow=warnings"]
-                .into_iter()
-                .chain(is_library.then_some("--crate-type=lib")),
-        )
+        .args(["--allow=warnings", crate_kind])
         .args(externs::arguments(build, &rustc, scratch.path())?);
     let mut first_error: Option<Problem> = None;
     for _ in 0..ROUNDS {

@@ -221,7 +221,9 @@ fn a_warning_about_many_crates_is_given_once() {
     let names = || (0..12).map(|number| format!("dep{number}"));
     let declared: String = names().map(|it| format!("{it}.path = '{it}'\n")).collect();
     let used: String = names().map(|it| format!("use {it}::*;")).collect();
-    let library = |it: String| format!("=== {it} 2018\n--- {it}/build.rs\n--- {it}/src/lib.rs\n");
+    let library = |it: String| {
+        format!("=== {it} 2018\n--- {it}/build.rs\n--- {it}/src/lib.rs\nfn f() {{}}\n")
+    };
     let libraries: String = names().map(library).collect();
     let listing = format!("=== app 2021\n[dependencies]\n{declared}--- src/main.rs\n{used}\n");
     let warnings = Fixture::new(&(listing + &libraries)).warnings();

@@ -96,7 +96,7 @@ fn what_cannot_be_bundled_is_refused_with_the_cause() {
         --- both.rs
         --- both/mod.rs
         --- generated.rs
-        macro_rules! days { ($($day:ident)*) => { $(mod $day;)* } }
+        macro_rules! days { () => {}; ($($day:ident)*) => { $(mod $day;)* } }
         days!(cycle);"#,
     );
     assert_contains(&fixture.refusal("missing.rs"), "`nowhere` has no file");

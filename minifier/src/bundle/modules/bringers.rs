@@ -2,8 +2,8 @@
 //! one is written out, so that each file is looked for where rustc would look. That takes no parser
 //! as long as the macro has one rule, and each of its fragments is one token or group.
 
-use super::layout::Layout;
-use super::modules::is_declaration;
+use super::is_declaration;
+use crate::bundle::layout::Layout;
 use crate::text::token::{Extent, Kind, Name, Token, Tree};
 use rustc_hash::FxHashMap;
 

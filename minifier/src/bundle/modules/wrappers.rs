@@ -1,6 +1,6 @@
 //! Macros that put their input into a module, which moves the file of a `mod x;` in that input.
 
-use super::layout::{Layout, Zone};
+use crate::bundle::layout::{Layout, Zone};
 use crate::text::token::{Kind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;

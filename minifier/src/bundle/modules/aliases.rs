@@ -1,9 +1,9 @@
 //! The macros that bundling replaces, under other names: `use std::include_str as text;`.
 
-use super::edits::Edits;
-use super::embed::{FILE_MACROS, PACKAGE_MACROS};
-use super::imports::{Leaf, imports};
-use super::layout::Layout;
+use crate::bundle::edits::Edits;
+use crate::bundle::embed::{FILE_MACROS, PACKAGE_MACROS};
+use crate::bundle::imports::{Leaf, imports};
+use crate::bundle::layout::Layout;
 use crate::text::token::Token;
 
 /// Writes each call under the macro's own name. Says whether there was any.

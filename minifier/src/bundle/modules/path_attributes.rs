@@ -1,6 +1,6 @@
 //! The attributes that name a module's file or folder.
 
-use super::layout::Layout;
+use crate::bundle::layout::Layout;
 use crate::text::literal::string_value;
 use crate::text::token::Extent;
 
