@@ -8,18 +8,20 @@ mod surroundings;
 
 use crate::api::error::Error;
 use crate::api::options::{Level, Options};
+use crate::judge::prune;
 use crate::text::source::Sources;
 use crate::text::token::{Kind, Token};
 use crate::text::{emit, lexer};
 
 /// The passes that only delete code.
-const DELETING: [&str; 4] = ["tests", "dead-code", "prune", "unused-imports"];
+const DELETING: [&str; 3] = ["tests", "dead-code", "unused-imports"];
 
 /// `options` without the passes that `--readable` leaves out.
 pub(super) fn options(options: &Options) -> Options {
     let mut options = options.clone();
     if options.readable {
-        let others = crate::passes().filter(|(name, _)| !DELETING.contains(name));
+        let others = crate::passes()
+            .filter(|(name, _)| !DELETING.contains(name) && !prune::DELETING.contains(name));
         options.skip.extend(others.map(|(name, _)| name.to_owned()));
         options.level = options.level.min(Level::Typed);
     }
