@@ -223,6 +223,9 @@ impl Arguments {
         if has_cases_flag && self.level < Level::Searched {
             terminal::warn("--cases is ignored, since only -O3 runs them");
         }
+        if !self.why.is_empty() && self.level == Level::Whitespace {
+            terminal::warn("--why is ignored, since -O0 keeps every item");
+        }
         Ok(())
     }
 
