@@ -16,13 +16,21 @@ const compiled = fetch("halfkilo.wasm").then(async (response) =>
 
 /** Each job gets a fresh instance, so neither a crash nor used memory outlives it. */
 async function minify(module: WebAssembly.Module, job: Job): Promise<Reply> {
+  function bytesAt(address: number, length: number): Uint8Array {
+    return new Uint8Array(minifier.memory.buffer, address >>> 0, length);
+  }
+  /** See `wasm/nfc`. */
+  function normalize(address: number, length: number, capacity: number): number {
+    const text = new TextDecoder().decode(bytesAt(address, length)).normalize("NFC");
+    return new TextEncoder().encodeInto(text, bytesAt(address, capacity)).written;
+  }
+
   const start = performance.now();
-  const minifier = (await WebAssembly.instantiate(module)).exports as unknown as Minifier;
+  const imports = { page: { normalize } };
+  const minifier = (await WebAssembly.instantiate(module, imports)).exports as unknown as Minifier;
   const request = new TextEncoder().encode(
     JSON.stringify({ ...job, source: job.source.toWellFormed() }),
   );
-  const bytesAt = (address: number, length: number): Uint8Array =>
-    new Uint8Array(minifier.memory.buffer, address >>> 0, length);
   bytesAt(minifier.reserve(request.length), request.length).set(request);
   const length = minifier.respond();
   const reply = JSON.parse(new TextDecoder().decode(bytesAt(minifier.buffer(), length))) as Reply;

@@ -109,6 +109,12 @@ void test("an older Rust gets no names in format strings", async () => {
   assert.doesNotMatch(await assertEqualsCommandLine(source), /\{a\}/);
 });
 
+void test("two spellings of one letter are one name, as they are to rustc", async () => {
+  const source = 'fn main() { let mut caf\u00e9 = 1; cafe\u0301 += 1; print!("{}", caf\u00e9); }';
+  await paste(page, source);
+  assert.doesNotMatch(await assertEqualsCommandLine(source), /caf/);
+});
+
 void test("the size is in the unit, against the budget", async () => {
   await paste(page, 'fn main(){print!("é🦀")}');
   await page.getByLabel("Budget").fill("24");

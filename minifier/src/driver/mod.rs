@@ -116,6 +116,7 @@ fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
             .licenses
             .iter()
             .flatten()
+            .filter(|notice| !options.readable || !code.contains(notice.trim_end()))
             .cloned()
             .collect::<String>()
         + &code;
@@ -124,8 +125,11 @@ fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
         bundle.is_verbatim && options.unit.measure(original) < options.unit.measure(&text)
     }) {
         original.clone_into(&mut text);
+        ledger.fates.clear();
     }
-    if options.check {
+    // After Ctrl-C no rustc starts, but the best result of -O3 must still be written.
+    if options.check && !crate::process::is_interrupted() {
+        require_processes()?;
         check::require_compiles(&text, &bundle, options)?;
     }
     let is_used = |name: &String| {
@@ -136,6 +140,16 @@ fn minify(input: &Input<'_>, options: &Options) -> Result<Minified, Error> {
     let needed_crates = bundle.registry_crates.into_iter().filter(is_used).collect();
     let report = ledger.close(&text, &tokens, &sources, needed_crates);
     Ok(Minified { text, report })
+}
+
+/// Fails in WebAssembly. Inlined, it also keeps all the code that follows it out of such a build.
+#[inline(always)]
+fn require_processes() -> Result<(), Error> {
+    if cfg!(target_family = "wasm") {
+        let message = "WebAssembly cannot run rustc, which -O2, -O3 and --check need".to_owned();
+        return Err(Error::Toolchain { message });
+    }
+    Ok(())
 }
 
 /// Everything that needs a parse.
@@ -168,11 +182,8 @@ fn shrink(
         vetoes: Vetoes::default(),
     };
     let result = match options.level {
-        Level::Typed | Level::Searched if cfg!(target_family = "wasm") => {
-            let message = "WebAssembly cannot run rustc, which -O2 and -O3 need".to_owned();
-            return Err(Error::Toolchain { message });
-        }
         Level::Typed | Level::Searched => {
+            require_processes()?;
             typed::shrink(&tokens, bundle, &settings, sources, ledger)?
         }
         _ => finish_taking(&mut tokens, &settings, ledger),
