@@ -68,7 +68,7 @@ fn trailing_commas(program: &Program<'_>, body: usize, edits: &mut Edits) {
     }
 }
 
-/// A metavariable before the group might end in a macro's name and `!`.
+/// In `$($call)* [1,]` the repetition may end in `name!`, and that macro would see the comma.
 fn is_plain_group(program: &Program<'_>, open: usize) -> bool {
     !matches!(program.tree.text_before(open), "*" | "+" | "?") && !program.token(open).space_matters
 }

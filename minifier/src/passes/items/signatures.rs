@@ -71,7 +71,7 @@ fn where_clause(program: &Program<'_>, node: NodeId, generics: &syn::Generics) -
             | Syntax::ImplItem(ImplItem::Type(_))
             | Syntax::TraitItem(TraitItem::Type(_))
     );
-    // Braces among generic arguments are not the body.
+    // In `where T: Into<Grid<{ N }>>` the braces are not the body.
     let is_cut_short = program.tree.text_before(end) == "<"
         || (program.text(end) == "{" && matches!(program.text(program.tree.skip(end)), ">" | ","));
     (!has_alias_body && !is_cut_short && !(start..end).any(|at| program.text(at) == "#"))
@@ -168,77 +168,93 @@ fn is_elidable(program: &Program<'_>, item: NodeId, lifetime: SymbolId) -> bool 
         .iter()
         .map(|occurrence| occurrence.token)
         .collect();
-    // Inside these, an elided lifetime is one of their own.
-    let is_plain_use = |&token: &usize| {
-        let types = program
-            .index
-            .ancestors(program.node_at(token))
-            .take_while(|&outer| outer != item);
-        let is_plain = |outer: NodeId| {
-            matches!(
-                program.syntax(outer),
-                Syntax::Type(
-                    Type::Reference(_)
-                        | Type::Slice(_)
-                        | Type::Array(_)
-                        | Type::Tuple(_)
-                        | Type::Path(syn::TypePath { qself: None, .. })
-                )
-            )
-        };
-        program.node_at(token) != item && types.into_iter().all(is_plain)
-    };
-    let signature = match program.syntax(item) {
-        Syntax::Item(Item::Impl(block)) => {
-            let header = id(block.impl_token.span)..id(block.brace_token.span.join());
-            return uses.len() == 1
-                && header.contains(&uses[0])
-                && is_plain_use(&uses[0])
-                && !header
-                    .clone()
-                    .any(|at| matches!(program.text(at), "where" | "(" | "=" | "dyn"))
-                && uses[0] > block.generics.gt_token.map_or(0, |gt| id(gt.span));
+    let fits = match program.syntax(item) {
+        Syntax::Item(Item::Impl(block)) => is_elidable_in_header(program, block, &uses),
+        // The user of a library may write `first::<'static>`.
+        Syntax::Item(Item::Fn(function)) if !program.pins.has_outside_users => {
+            is_only_called(program, item)
+                && is_elidable_in_signature(program, item, &function.sig, &uses)
         }
-        Syntax::Item(Item::Fn(function)) if !program.pins.has_outside_users => &function.sig,
-        _ => return false,
+        _ => false,
     };
+    fits && uses
+        .iter()
+        .all(|&token| is_in_plain_type(program, item, token))
+}
+
+/// In `fn(&'a u8)` or `dyn Fn(&'a u8)`, an elided lifetime would be a new one of that type's own.
+fn is_in_plain_type(program: &Program<'_>, item: NodeId, token: usize) -> bool {
+    let is_plain = |outer: NodeId| {
+        matches!(
+            program.syntax(outer),
+            Syntax::Type(
+                Type::Reference(_)
+                    | Type::Slice(_)
+                    | Type::Array(_)
+                    | Type::Tuple(_)
+                    | Type::Path(syn::TypePath { qself: None, .. })
+            )
+        )
+    };
+    let node = program.node_at(token);
+    let around = program.index.ancestors(node);
+    node != item && around.take_while(|&outer| outer != item).all(is_plain)
+}
+
+/// `impl<'a> View<'a>` can be `impl View<'_>`, if nothing else names `'a`.
+fn is_elidable_in_header(program: &Program<'_>, block: &syn::ItemImpl, uses: &[usize]) -> bool {
+    let mut header = id(block.impl_token.span)..id(block.brace_token.span.join());
+    let generics_end = block.generics.gt_token.map_or(0, |gt| id(gt.span));
+    matches!(uses, &[only] if generics_end < only && only < header.end)
+        && !header.any(|at| matches!(program.text(at), "where" | "(" | "=" | "dyn"))
+}
+
+/// `first::<'static>(..)` needs the parameter.
+fn is_only_called(program: &Program<'_>, item: NodeId) -> bool {
+    let functions = program.resolution.scopes.declared_by(item).iter();
+    functions
+        .flat_map(|&function| program.uses(function))
+        .all(|occurrence| program.text(occurrence.token + 1) == "(")
+}
+
+fn is_elidable_in_signature(
+    program: &Program<'_>,
+    item: NodeId,
+    signature: &syn::Signature,
+    uses: &[usize],
+) -> bool {
     let inputs: Extent = program.tree.inside(id(signature.paren_token.span.join()));
-    let end = program
-        .index
-        .last_child(item)
-        .map_or(inputs.end, |body| program.extent(body).start);
+    let body = program.index.last_child(item);
+    let end = body.map_or(inputs.end, |body| program.extent(body).start);
     let (in_inputs, elsewhere): (Vec<usize>, Vec<usize>) =
         uses.iter().partition(|token| inputs.contains(token));
-    // The result borrows from the one reference among the inputs; other types could hide more.
-    let has_one_lifetime = || {
-        let is_simple = |at: usize| {
-            program.token(at).kind == Kind::Lifetime && in_inputs.contains(&at)
-                || program.token(at).kind != Kind::Lifetime
-                    && (program.text(at) != "&" || in_inputs.contains(&(at + 1)))
-                    && (program.foreign(at).is_some()
-                        || !program.token(at).is_name()
-                        || program
-                            .own(at)
-                            .is_some_and(|symbol| program.role(symbol).is_local()))
-        };
-        inputs
-            .clone()
-            .all(|at| is_simple(at) && program.foreign(at).is_none_or(|path| path.len() == 1))
+    let is_borrowed_by_result = |only: usize| {
+        elsewhere.iter().all(|at| (inputs.end..end).contains(at))
+            && has_no_other_lifetime(program, inputs.clone(), only)
     };
-    let is_named_in_calls = program
-        .resolution
-        .scopes
-        .declared_by(item)
-        .iter()
-        .flat_map(|&function| program.uses(function))
-        .any(|occurrence| program.text(occurrence.token + 1) != "(");
+    // `impl Trait` and `dyn Trait` have rules of their own for the lifetimes that they hold.
     signature.generics.where_clause.is_none()
-        && !is_named_in_calls
-        && in_inputs.len() <= 1
-        && uses.iter().all(is_plain_use)
         && !(inputs.start..end).any(|at| matches!(program.text(at), "impl" | "dyn"))
-        && (elsewhere.is_empty()
-            || (in_inputs.len() == 1
-                && elsewhere.iter().all(|at| (inputs.end..end).contains(at))
-                && has_one_lifetime()))
+        && match in_inputs[..] {
+            [] => elsewhere.is_empty(),
+            [only] => elsewhere.is_empty() || is_borrowed_by_result(only),
+            _ => false,
+        }
+}
+
+/// A result can borrow unnamed only from the one lifetime among the inputs. A second `&` is
+/// another, and a type such as `Chars` may hide one.
+fn has_no_other_lifetime(program: &Program<'_>, mut inputs: Extent, only: usize) -> bool {
+    inputs.all(|at| {
+        let token = program.token(at);
+        match program.foreign(at) {
+            _ if token.kind == Kind::Lifetime => at == only,
+            _ if token.is("&") => at + 1 == only,
+            Some(path) => path.len() == 1,
+            None => {
+                let is_local = |symbol: SymbolId| program.role(symbol).is_local();
+                !token.is_name() || program.own(at).is_some_and(is_local)
+            }
+        }
+    })
 }
