@@ -4,6 +4,7 @@ use crate::analysis::definitions::Home;
 use crate::analysis::inference::{self, Callee, Ty};
 use crate::analysis::program::Program;
 use crate::analysis::statements::Let;
+use crate::analysis::usage::is_callee;
 use crate::analysis::{context, qualities, types, usage};
 use crate::resolve::{Referent, Role};
 use crate::syntax::stream::id;
@@ -153,11 +154,6 @@ fn callees_of_body(program: &Program<'_>, owner: NodeId) -> Vec<Vertex> {
         .into_iter()
         .chain(holds_own_value.then_some(Vertex::TraitMethods))
         .collect()
-}
-
-fn is_callee(program: &Program<'_>, node: NodeId) -> bool {
-    matches!(program.expr(program.parent(node)), Some(Expr::Call(_)))
-        && usage::is_first_operand(program, node)
 }
 
 fn may_be_own_value(program: &Program<'_>, node: NodeId) -> bool {

@@ -51,13 +51,25 @@ impl Let {
         Some((symbol, pat.mutability.is_some()))
     }
 
+    /// Its variables, unless a `ref` among them keeps the value alive.
+    pub fn bindings(&self, program: &Program<'_>) -> Option<Vec<SymbolId>> {
+        let binding = |part: NodeId| match program.syntax(part) {
+            Syntax::Pat(Pat::Ident(pat)) => Some(by_value(program, pat)),
+            Syntax::Pat(Pat::Macro(_) | Pat::Or(_) | Pat::Verbatim(_)) => Some(None),
+            _ => None,
+        };
+        program
+            .index
+            .subtree(self.pattern)
+            .filter_map(binding)
+            .collect()
+    }
+
     /// Its variables, if they take all of the value, as in `let (a, (b, c)) = …`.
     pub fn variables(&self, program: &Program<'_>) -> Option<Vec<SymbolId>> {
         let parts = program.index.subtree(self.pattern);
         let variable = |part: NodeId| match program.syntax(part) {
-            Syntax::Pat(Pat::Ident(pat)) if pat.by_ref.is_none() => program
-                .own(id(pat.ident.span()))
-                .filter(|&symbol| program.role(symbol) == Role::Variable),
+            Syntax::Pat(Pat::Ident(pat)) => by_value(program, pat),
             _ => None,
         };
         parts
@@ -65,6 +77,11 @@ impl Let {
             .map(variable)
             .collect()
     }
+}
+
+fn by_value(program: &Program<'_>, pattern: &syn::PatIdent) -> Option<SymbolId> {
+    let symbol = program.own(id(pattern.ident.span()))?;
+    (pattern.by_ref.is_none() && program.role(symbol) == Role::Variable).then_some(symbol)
 }
 
 /// The statement after `statement` in its block.

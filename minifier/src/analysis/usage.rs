@@ -62,6 +62,12 @@ pub(crate) fn whole_place(program: &Program<'_>, node: NodeId) -> NodeId {
     }
 }
 
+/// Whether `node` is the `f` of `f(a)`.
+pub(crate) fn is_callee(program: &Program<'_>, node: NodeId) -> bool {
+    matches!(program.expr(program.parent(node)), Some(Expr::Call(_)))
+        && is_first_operand(program, node)
+}
+
 pub(crate) fn is_first_operand(program: &Program<'_>, node: NodeId) -> bool {
     program.operands(program.parent(node)).next() == Some(node)
 }

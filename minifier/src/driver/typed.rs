@@ -6,11 +6,13 @@ use crate::api::options::Level;
 use crate::bundle::Bundle;
 use crate::driver::blame::Blame;
 use crate::driver::rounds::{self, Goal};
+use crate::edit::Edits;
 use crate::judge::members::Members;
 use crate::judge::oracle::{self, Answer, Oracle};
 use crate::judge::search::Judge;
 use crate::judge::{cases, golf, prune};
 use crate::ledger::Ledger;
+use crate::passes::bodies::closures;
 use crate::passes::tokens::raw_controls;
 use crate::syntax::settings::FULLY_JUDGED;
 use crate::syntax::settings::Settings;
@@ -129,11 +131,38 @@ impl Run<'_> {
             return Ok(None);
         };
         let judged = Judge::new(oracle, settings, baseline).run(tokens, self.ledger)?;
+        let judged = self.with_closures(judged)?;
         self.checkpoints.push(judged.clone());
         match self.with_members(&judged)? {
             None => self.finish(judged),
             result => Ok(result),
         }
+    }
+
+    /// `tokens` with functions as closures, if that is shorter once their types are left to inference.
+    fn with_closures(&mut self, tokens: Vec<Token>) -> Result<Vec<Token>, Error> {
+        let settings = self.settings;
+        let converted = |tokens: &Vec<Token>| {
+            let edit = program::analyse(tokens, settings, closures::hopeful).ok()??;
+            let mut edits = Edits::new(tokens.len());
+            edits.take(edit).then(|| edits.apply(tokens))
+        };
+        let is_wanted = tokens.len() <= FULLY_JUDGED && settings.runs("closures");
+        let first = is_wanted.then(|| converted(&tokens)).flatten();
+        let Some(all) = std::iter::successors(first, converted).last() else {
+            return Ok(tokens);
+        };
+        let Some(baseline) = self.oracle.baseline(&all)? else {
+            return Ok(tokens);
+        };
+        let mut ledger = self.ledger.clone();
+        ledger.record("closures", &all);
+        let judged = Judge::new(self.oracle, settings, baseline).run(all, &mut ledger)?;
+        if final_size(&judged, settings, &ledger) >= final_size(&tokens, settings, &ledger) {
+            return Ok(tokens);
+        }
+        *self.ledger = ledger;
+        Ok(judged)
     }
 
     /// Rules out an edit that the compiler refuses, and says whether it found one.

@@ -5,14 +5,14 @@ use crate::analysis::frames::Gauge;
 use crate::analysis::inference::{self, Ty};
 use crate::analysis::program::Program;
 use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
-use crate::analysis::usage;
+use crate::analysis::statements::Let;
+use crate::analysis::usage::{self, Usage, is_callee};
 use crate::analysis::{context, expected, jumps, kinds, qualities, scoping, types, unit};
 use crate::edit::{Code, Edit, Edits};
-use crate::resolve::SymbolId;
+use crate::resolve::{Occurrence, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
-use crate::text::token::Kind;
-use syn::{Expr, FnArg, Item, ItemFn, Pat, Type};
+use syn::{Expr, FnArg, Item, ItemFn, Type};
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (item, syntax) in program.editable() {
@@ -20,6 +20,21 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
             edits.offer_all(program, as_closure(program, item, function));
         }
     }
+}
+
+/// One function as a closure, if that pays once rustc has shown its annotations to be needless.
+pub(crate) fn hopeful(program: &Program<'_>) -> Option<Edit> {
+    let functions = program
+        .editable()
+        .filter_map(|(item, syntax)| match syntax {
+            Syntax::Item(Item::Fn(function)) => Some((item, function)),
+            _ => None,
+        });
+    let mut edits = functions.filter_map(|(item, function)| {
+        let edit = as_closure(program, item, function).ok()?;
+        Some(edit.bonus(needless_annotations(program, item)))
+    });
+    edits.find(|edit| edit.saving(program) > 0)
 }
 
 fn as_closure(program: &Program<'_>, item: NodeId, function: &ItemFn) -> Verdict<Edit> {
@@ -82,7 +97,7 @@ fn as_closure(program: &Program<'_>, item: NodeId, function: &ItemFn) -> Verdict
     let renamed = program.uses(symbol).iter().fold(edit, |edit, used| {
         edit.replace(used.token..used.token + 1, named())
     });
-    Ok(renamed.bonus(needless_annotations(program, function)))
+    Ok(renamed)
 }
 
 /// `main`, if every use of the function is a call in it. Its frame is on the stack only once.
@@ -108,8 +123,7 @@ fn only_caller(program: &Program<'_>, function: SymbolId) -> Verdict<NodeId> {
     )?;
     for used in uses {
         let path = program.node_at(used.token);
-        let is_call = matches!(program.expr(program.parent(path)), Some(Expr::Call(_)))
-            && usage::is_first_operand(program, path);
+        let is_call = is_callee(program, path);
         require(
             is_call && program.extent(path).len() == 1 && program.is_editable(path),
             Refusal::OtherForm,
@@ -119,13 +133,26 @@ fn only_caller(program: &Program<'_>, function: SymbolId) -> Verdict<NodeId> {
             kinds::is_const_context(program, path),
             Refusal::ConstContext,
         )?;
-        // `spawn(|| f(1))` would now borrow `f` from `main`.
-        require(
-            context::body_owner(program, path) == main,
-            Refusal::BorrowChanges,
-        )?;
+        require(runs_within(program, path, main, 3), Refusal::BorrowChanges)?;
     }
     Ok(main)
+}
+
+/// Whether `node` is in `main` itself, or in a closure that is only ever called from there.
+/// `spawn(|| f(1))` must not come to borrow `f` from `main`.
+fn runs_within(program: &Program<'_>, node: NodeId, main: NodeId, reach: usize) -> bool {
+    let owner = context::body_owner(program, node);
+    let is_called_there = |used: &Occurrence| {
+        let path = program.node_at(used.token);
+        is_callee(program, path) && runs_within(program, path, main, reach - 1)
+    };
+    let variable =
+        Let::at(program, program.parent(owner)).and_then(|declared| declared.variable(program));
+    owner == main
+        || (reach > 0
+            && matches!(program.expr(owner), Some(Expr::Closure(closure)) if closure.asyncness.is_none())
+            && variable
+                .is_some_and(|(variable, _)| program.uses(variable).iter().all(is_called_there)))
 }
 
 /// Whether a closure can have the function's signature.
@@ -196,37 +223,33 @@ fn result(program: &Program<'_>, item: NodeId, body: NodeId) -> Verdict<Code> {
     )
 }
 
-/// The bytes that -O2 is likely to take off: the types of scalar parameters that are only passed
-/// on or printed.
-fn needless_annotations(program: &Program<'_>, function: &ItemFn) -> isize {
-    let is_passed_on = |token: usize| {
-        let node = program.node_at(token);
-        let is_argument = matches!(
-            program.syntax(program.parent(node)),
-            Syntax::Call(_) | Syntax::Expr(Expr::Call(_))
+/// The bytes that -O2 is likely to take off: the result type, and the types of parameters that
+/// the body does not need at once, as `text.len()` would.
+fn needless_annotations(program: &Program<'_>, item: NodeId) -> isize {
+    let is_passed_on = |used: &Occurrence| {
+        let node = program.node_at(used.token);
+        let is_base = program.method_name(program.parent(node)).is_some()
+            && usage::is_first_operand(program, node);
+        let is_converted = matches!(
+            program.expr(program.parent(node)),
+            Some(Expr::Cast(_) | Expr::Unary(_))
         );
-        is_argument || program.token(token).kind == Kind::Literal
+        used.is_capture
+            || !(is_base || is_converted || usage::of(program, node) == Usage::Projected)
     };
-    let annotation = |input: &FnArg| {
-        let FnArg::Typed(syn::PatType { pat, .. }) = input else {
-            return None;
-        };
-        let Pat::Ident(binding) = &**pat else {
-            return None;
-        };
-        let variable = program.own(id(binding.ident.span()))?;
-        let ty =
-            types::annotation(program, variable).filter(|&ty| types::is_scalar(program, ty))?;
-        let is_needless = program
-            .uses(variable)
-            .iter()
-            .all(|used| is_passed_on(used.token));
+    let annotation = |pattern: NodeId| {
+        let variable = program.own(program.extent(pattern).end - 1)?;
+        let ty = types::annotation(program, variable)?;
+        // A reference with no annotation is no longer borrowed anew for each call.
+        let is_lent = matches!(types::of_annotation(program, ty), Ty::Reference { target, .. } if *target != Ty::Primitive("str"));
+        let is_needless = !is_lent && program.uses(variable).iter().all(is_passed_on);
         is_needless.then(|| 1 + Code::copy_of(program, program.extent(ty)).size() as isize)
     };
-    let inputs = function
-        .sig
-        .inputs
-        .iter()
-        .filter(|_| program.expects_typed_pass());
-    inputs.filter_map(annotation).sum()
+    let patterns = program
+        .index
+        .children(item)
+        .filter(|&child| matches!(program.syntax(child), Syntax::Pat(_)));
+    let result = expected::result_of(program, item)
+        .map(|ty| Code::copy_of(program, program.extent(ty)).size() as isize + 2);
+    patterns.filter_map(annotation).chain(result).sum()
 }

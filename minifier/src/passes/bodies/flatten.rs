@@ -180,7 +180,7 @@ fn outliving(
             temporaries::extends_temporary(program, declaration.value),
             Refusal::DropMoves,
         )?;
-        for variable in declaration.variables(program).ok_or(Refusal::OtherForm)? {
+        for variable in declaration.bindings(program).ok_or(Refusal::OtherForm)? {
             may_live_longer(program, variable, block, growth)?;
             let holds_memory = qualities::of_variable(program, variable).may_own_collection
                 && result != Some(variable)

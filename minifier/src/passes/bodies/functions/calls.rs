@@ -83,10 +83,8 @@ fn of_methods(program: &Program<'_>, name: &str) -> Mentions {
 }
 
 fn call_of(program: &Program<'_>, mention: NodeId) -> Option<NodeId> {
-    let holder = program.parent(mention);
-    match (program.expr(mention)?, program.expr(holder)) {
-        (Expr::MethodCall(_), _) => Some(mention),
-        (_, Some(Expr::Call(_))) if usage::is_first_operand(program, mention) => Some(holder),
-        _ => None,
+    match program.expr(mention)? {
+        Expr::MethodCall(_) => Some(mention),
+        _ => usage::is_callee(program, mention).then(|| program.parent(mention)),
     }
 }

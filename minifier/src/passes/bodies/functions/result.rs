@@ -128,7 +128,8 @@ enum Typing {
 }
 
 fn typing(program: &Program<'_>, inlining: &Inlining<'_>, returns: &[NodeId]) -> Typing {
-    let Some(ty) = expected::result_of(program, inlining.item) else {
+    let written = expected::result_of(program, inlining.item);
+    let Some(ty) = written.filter(|&ty| !types::of_annotation(program, ty).is_unit()) else {
         return Typing::Unit;
     };
     let is_same = |&other: &NodeId| types::are_same(program, other, ty);

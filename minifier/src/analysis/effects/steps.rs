@@ -1,110 +1,19 @@
-//! What evaluating a piece of code may do, and whether two pieces may change places.
+//! What each form of expression does by itself.
 
+use super::Effects;
 use crate::analysis::inference::{self, Callee, Ty};
 use crate::analysis::precedence::{Precedence, of_operator};
 use crate::analysis::program::Program;
-use crate::analysis::refusal::{Refusal, Verdict, refuse_if};
-use crate::analysis::scoping::{self, Mention};
 use crate::analysis::usage::{self, Usage};
-use crate::analysis::{borrows, definitions, jumps, kinds, qualities, types, values};
+use crate::analysis::{definitions, kinds, qualities, scoping, values};
 use crate::resolve::Role;
 use crate::syntax::stream::id;
 use crate::syntax::{Meaning, NodeId, Syntax};
 use syn::{BinOp, Expr, Item, Pat, Stmt, UnOp};
 
-/// Larger code is not looked into, which keeps the time linear.
-const LARGEST: usize = 2_000;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Access {
-    pub mention: Mention,
-    /// It is assigned to or borrowed mutably.
-    pub writes: bool,
-    pub moves: bool,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Effects {
-    /// Of the variables that are declared outside the code.
-    pub accesses: Vec<Access>,
-    /// It runs code that is not known, which may print, read input, change a cell or never return.
-    pub is_open: bool,
-    pub may_panic: bool,
-    /// It has a `break`, `continue`, `return`, `?` or `await` that leaves it.
-    pub may_jump: bool,
-    /// It reads what open code can change: a static, a cell, or what a raw pointer points to.
-    pub observes: bool,
-    /// It makes or moves a value whose drop may show, which a panic would then drop.
-    pub holds_noisy: bool,
-    /// It needs a type to be known already that only inference gives, as `a.pow(2)` does of `a`.
-    pub needs_inference: bool,
-    /// Its variables are not all known.
-    is_unseen: bool,
-}
-
 impl Effects {
-    pub fn of(program: &Program<'_>, node: NodeId) -> Self {
-        let mut effects = Self::default();
-        effects.add(program, node);
-        effects
-    }
-
-    /// Whether it only reads variables, so that it may run any number of times.
-    pub fn is_pure(&self) -> bool {
-        !self.may_stop() && !self.observes && !self.changes_variables()
-    }
-
-    pub fn changes_variables(&self) -> bool {
-        self.is_unseen || self.accesses.iter().any(Access::changes)
-    }
-
-    pub fn sees_all_variables(&self) -> bool {
-        !self.is_unseen
-    }
-
-    pub fn count_writes_as_reads(&mut self) {
-        for access in &mut self.accesses {
-            access.writes = false;
-        }
-    }
-
-    /// Whether the code after it may never run.
-    pub fn may_stop(&self) -> bool {
-        self.is_open || self.may_panic || self.may_jump
-    }
-
-    /// Adds the effects of an expression or statement, taken as the code around it takes it.
-    pub fn add(&mut self, program: &Program<'_>, node: NodeId) {
-        let inside = program.index.subtree(node);
-        if inside.len() > LARGEST
-            || scoping::holds_opaque(program, node)
-            || scoping::holds_uncertain_name(program, node)
-        {
-            (self.is_unseen, self.is_open, self.may_jump) = (true, true, true);
-            return;
-        }
-        self.may_jump |= jumps::leaving(program, node).next().is_some();
-        for mention in scoping::outer_mentions(program, node) {
-            let access = Access::new(program, mention, node);
-            self.holds_noisy |= access.moves && is_noisy(program, &mention.ty(program));
-            self.observes |= borrows::may_change_unseen(program, mention);
-            self.accesses.push(access);
-        }
-        let mut next = inside.start;
-        while next < inside.end {
-            self.add_step(program, next);
-            // Making a closure or declaring an item runs none of its code.
-            next = match program.syntax(next) {
-                Syntax::Expr(Expr::Closure(_) | Expr::Async(_) | Expr::Const(_))
-                | Syntax::Stmt(Stmt::Item(_))
-                | Syntax::Type(_) => program.index.subtree(next).end,
-                _ => next + 1,
-            };
-        }
-    }
-
     /// What `node` does itself, once its operands are there.
-    fn add_step(&mut self, program: &Program<'_>, node: NodeId) {
+    pub(super) fn add_step(&mut self, program: &Program<'_>, node: NodeId) {
         let expr = match program.syntax(node) {
             Syntax::Expr(expr) => expr,
             Syntax::Call(_) => return self.add_macro(program, node),
@@ -120,9 +29,7 @@ impl Effects {
             _ => return,
         };
         let (ty, usage) = (inference::type_of(program, node), usage::of(program, node));
-        let is_callee = usage == Usage::Unknown
-            && matches!(program.expr(program.parent(node)), Some(Expr::Call(_)));
-        if !is_callee {
+        if !usage::is_callee(program, node) {
             // `table.get(i)` runs `deref` before it evaluates `i`, and so does `f(&table, i)`.
             self.is_open |= !qualities::derefs_quietly(program, &ty);
             self.needs_inference |= needs_inference(program, node, usage);
@@ -269,43 +176,6 @@ impl Effects {
             _ => self.is_open = true,
         }
     }
-
-    /// Whether this code, which runs just before `later`, may run just after it instead.
-    pub fn may_pass(&self, program: &Program<'_>, later: &Self) -> Verdict {
-        refuse_if(
-            self.is_seen_by(later) || later.is_seen_by(self),
-            Refusal::EffectsReordered,
-        )?;
-        let is_unseen = |one: &Self, other: &Self| {
-            one.is_unseen && (other.is_unseen || !other.accesses.is_empty())
-        };
-        refuse_if(
-            is_unseen(self, later) || is_unseen(later, self),
-            Refusal::Opaque,
-        )?;
-        for first in &self.accesses {
-            // `let n = f(&v); v[0].pow(2)`: the call may be what tells rustc the type in `v`.
-            let may_settle = later.needs_inference && !first.mention.ty(program).is_exact();
-            refuse_if(may_settle, Refusal::TypeChanges)?;
-            let conflicts = |second: &Access| first.conflicts_with(program, second);
-            refuse_if(
-                later.accesses.iter().any(conflicts),
-                Refusal::VariableConflict,
-            )?;
-        }
-        Ok(())
-    }
-
-    /// Whether it shows in `other` if this code has run, or has stopped the program first.
-    fn is_seen_by(&self, other: &Self) -> bool {
-        // `finish(guard, parse(text))`: a panic in `parse` now drops the guard first.
-        let leaves_trace = other.may_stop() || other.holds_noisy;
-        // After a `continue`, or in a destructor during a panic, a variable can still be read.
-        let changes = |access: &Access| access.writes || (access.moves && self.may_jump);
-        (self.may_stop() && (leaves_trace || other.accesses.iter().any(changes)))
-            || (self.is_open && other.observes)
-            || (self.observes && other.changes_variables())
-    }
 }
 
 /// Whether the code around `node` needs its type at once, and only inference has it.
@@ -326,7 +196,7 @@ fn needs_inference(program: &Program<'_>, node: NodeId, usage: Usage) -> bool {
 
 /// Whether dropping a value of this type may show during a panic. std's own destructors do not,
 /// but for those that flush.
-fn is_noisy(program: &Program<'_>, ty: &Ty) -> bool {
+pub(super) fn is_noisy(program: &Program<'_>, ty: &Ty) -> bool {
     let uses = |name: &str| program.definitions().uses_foreign(name);
     !qualities::of(program, ty).drops_quietly
         && (definitions::any_type_may_implement(program, &["drop"])
@@ -340,64 +210,4 @@ fn is_noisy(program: &Program<'_>, ty: &Ty) -> bool {
             ]
             .into_iter()
             .any(uses))
-}
-
-impl Access {
-    /// How the code of `whole` takes the variable at `mention`.
-    pub fn new(program: &Program<'_>, mention: Mention, whole: NodeId) -> Self {
-        let held = qualities::of(program, &mention.ty(program));
-        let may_write = held.may_borrow_mutably
-            || mention
-                .variable
-                .is_none_or(|variable| !types::is_immutable(program, variable));
-        let place = usage::whole_place(program, mention.node);
-        let (writes, moves) = match usage::of(program, place) {
-            _ if mention.is_capture => (false, false),
-            Usage::Borrowed => (false, false),
-            Usage::Mutated | Usage::Assigned => (true, false),
-            Usage::Value if qualities::of_node(program, place).is_copy => (false, false),
-            // Passing a `&mut` on borrows from it.
-            Usage::Value => (held.may_borrow_mutably, true),
-            Usage::Matched if !has_ref_mut(program, place) => (held.may_borrow_mutably, true),
-            _ => (may_write, true),
-        };
-        let is_moved_in = |outer: NodeId| match program.expr(outer) {
-            Some(Expr::Closure(closure)) => closure.capture.is_some(),
-            expr => matches!(expr, Some(Expr::Async(_))),
-        };
-        let around = program.index.ancestors(mention.node);
-        let is_captured = around.take_while(|&outer| outer >= whole).any(is_moved_in);
-        Self {
-            mention,
-            writes,
-            moves: (moves || is_captured) && !held.is_copy,
-        }
-    }
-
-    pub fn changes(&self) -> bool {
-        self.writes || self.moves
-    }
-
-    fn conflicts_with(&self, program: &Program<'_>, later: &Self) -> bool {
-        if self.mention.variable == later.mention.variable {
-            return self.changes() || later.changes();
-        }
-        // `let n = view.len(); text.clear();` would keep the borrow in `view` alive too long.
-        let is_exclusive = qualities::of(program, &self.mention.ty(program)).may_borrow_mutably;
-        (later.changes() || is_exclusive)
-            && borrows::may_borrow_from(program, self.mention, later.mention)
-    }
-}
-
-/// Whether the patterns that `place` is matched against may borrow it mutably.
-fn has_ref_mut(program: &Program<'_>, place: NodeId) -> bool {
-    let mut inside = program
-        .index
-        .subtree(program.parent(place))
-        .take(LARGEST + 1);
-    inside.len() > LARGEST
-        || inside.any(|node| {
-            matches!(program.syntax(node), Syntax::Pat(Pat::Ident(binding))
-                if binding.by_ref.is_some() && binding.mutability.is_some())
-        })
 }
