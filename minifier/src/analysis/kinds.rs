@@ -1,6 +1,6 @@
 //! What sort of code a node is: a place, an assignment, a tail, a declaration, a constant context.
 
-use crate::analysis::precedence::{Precedence, of_operator};
+use crate::analysis::precedence::{self, Precedence, of_operator};
 use crate::analysis::program::Program;
 use crate::analysis::{statements, types};
 use crate::resolve::Role;
@@ -76,6 +76,7 @@ pub(crate) fn is_const_context(program: &Program<'_>, node: NodeId) -> bool {
         | Syntax::TraitItem(_)
         | Syntax::Type(_)
         | Syntax::Expr(Expr::Const(_)) => Some(true),
+        Syntax::Expr(_) if is_length_or_generic_argument(program, outer) => Some(true),
         _ => None,
     };
     program
@@ -83,6 +84,18 @@ pub(crate) fn is_const_context(program: &Program<'_>, node: NodeId) -> bool {
         .ancestors(node)
         .find_map(verdict)
         .unwrap_or(true)
+}
+
+/// The `n` of `[0; n]` or of `f::<{ n }>()`.
+fn is_length_or_generic_argument(program: &Program<'_>, node: NodeId) -> bool {
+    let holder = program.parent(node);
+    match program.expr(holder) {
+        Some(Expr::Repeat(_)) => program.operands(holder).last() == Some(node),
+        Some(Expr::Path(_) | Expr::MethodCall(_) | Expr::Struct(_)) => {
+            precedence::is_restricted(program, node)
+        }
+        _ => false,
+    }
 }
 
 /// A call that may only build a struct or variant, such as `Some(1)`.

@@ -67,6 +67,16 @@ fn as_statements(
     let keeps_type =
         has_semicolon || ends_itself || tail.is_none_or(|tail| unit::is_unit(program, tail));
     require(keeps_type, Refusal::TypeChanges)?;
+    // Since edition 2024, `{ a; next(&guard()) };` drops the guard before the value, and not after.
+    let drops_two = |tail: NodeId| {
+        !unit::is_unit(program, tail)
+            && !qualities::of_node(program, tail).drops_quietly
+            && temporaries::leaves_temporaries(program, tail, Temporaries::Noisy)
+    };
+    refuse_if(
+        has_semicolon && tail.is_some_and(drops_two),
+        Refusal::DropMoves,
+    )?;
     let last = program.index.last_child(block);
     let is_terminated = last.is_none_or(|last| program.text(program.extent(last).end - 1) == ";");
     let needs_semicolon = !is_terminated && (has_semicolon || !ends_itself);
@@ -134,8 +144,9 @@ fn may_lose_braces(
         values::shows_if_literal(program, expr),
         Refusal::EffectsReordered,
     )?;
-    let is_whole_value =
-        Let::at(program, statement).is_some_and(|declaration| declaration.value == expr);
+    let is_whole_value = Let::at(program, statement).is_some_and(|declaration| {
+        declaration.value == expr && declaration.variable(program).is_some()
+    });
     // Since edition 2024 a block drops the temporaries of its tail: `f({ a; cell.borrow().len() })`.
     let leaves_noisy =
         !is_whole_value && temporaries::leaves_temporaries(program, tail, Temporaries::Noisy);

@@ -2,9 +2,11 @@
 
 use super::Binding;
 use crate::analysis::effects::Access;
+use crate::analysis::inference::{Callee, Ty};
 use crate::analysis::program::Program;
 use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
 use crate::analysis::scoping::{self, Mention};
+use crate::analysis::usage::{self, Usage};
 use crate::analysis::{borrows, expected, inference, kinds, lints, qualities, types};
 use crate::edit::substitution::{Replacement, Substitution};
 use crate::edit::{Code, Edit};
@@ -55,13 +57,14 @@ pub(super) fn alias(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
     let is_adjacent = program.index.subtree(holder).end == statement;
     require(is_adjacent || held.drops_quietly, Refusal::DropMoves)?;
     // `let mut b = a; b.push(&short)` compiles though `a` is a `Vec<&'static str>`.
-    let may_shorten = held.may_borrow || !held.is_plain;
+    let may_shorten =
+        (held.may_borrow || !held.is_plain) && !has_open_lifetimes(program, original, earlier);
     refuse_if(binding.is_mutable && may_shorten, Refusal::TypeChanges)?;
     // `let r = &a; let mut b = a; b += 1; print!("{r}")` changes only the copy.
     let may_change = binding.is_mutable || program.definitions().has_unsafe();
     let is_moved = matches!(
         inference::variable_type(program, original),
-        inference::Ty::Std("Vec" | "String", _)
+        Ty::Std("Vec" | "String", _)
     );
     let is_lent = |used: &Occurrence| borrows::may_leave_borrow(program, original, used.token);
     refuse_if(
@@ -77,6 +80,30 @@ pub(super) fn alias(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
     };
     let declared = Code::new(keyword).copy(program, token..token + 1);
     Ok(renamed(program, binding.variable, original)?.replace(token..token + 1, declared))
+}
+
+/// Whether nothing asks that the borrows in a variable be long: it has no annotation, and its
+/// `earlier` uses only store into it.
+fn has_open_lifetimes(program: &Program<'_>, variable: SymbolId, earlier: &[Occurrence]) -> bool {
+    let only_stores = |used: &Occurrence| {
+        let place = usage::whole_place(program, program.node_at(used.token));
+        usage::of(program, place) == Usage::Assigned
+            || matches!(
+                program.method_name(program.parent(place)),
+                Some("push" | "push_back")
+            ) && usage::of(program, place) == Usage::Mutated
+                && matches!(
+                    inference::callee(program, program.parent(place)),
+                    Callee::Std(..)
+                )
+    };
+    types::initializer(program, variable).is_some()
+        && types::annotation(program, variable).is_none()
+        && matches!(
+            inference::variable_type(program, variable),
+            Ty::Std(..) | Ty::Array(..)
+        )
+        && earlier.iter().all(only_stores)
 }
 
 /// The `let`, loop or function that declares `variable` as a whole pattern for the time of `block`,
