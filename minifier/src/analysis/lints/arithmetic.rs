@@ -106,13 +106,26 @@ impl Bindings {
                 (Some(Value::Hidden), _) | (_, Some(Value::Hidden)) => Value::Hidden,
                 _ => Value::Uncertain,
             },
-            _ if may_be_known(program, source, &self.parameters()) => Value::Uncertain,
+            (Some(Expr::Cast(_)), _)
+                if may_be_known(program, source, &self.known_parameters(program)) =>
+            {
+                let small = operands
+                    .next()
+                    .filter(|value| matches!(value, Value::Integer(0..=127)));
+                small.unwrap_or(Value::Uncertain)
+            }
+            _ if may_be_known(program, source, &self.known_parameters(program)) => Value::Uncertain,
             _ => Value::Hidden,
         }
     }
 
-    fn parameters(&self) -> Vec<SymbolId> {
-        self.arguments.iter().filter_map(|bound| bound.0).collect()
+    /// The parameters whose arguments rustc may be able to work out.
+    pub fn known_parameters(&self, program: &Program<'_>) -> Vec<Option<SymbolId>> {
+        let known = self
+            .arguments
+            .iter()
+            .filter(|bound| may_be_known(program, bound.1, &[]));
+        known.map(|bound| bound.0).collect()
     }
 
     /// The expression that gives `node` its value, through variables, borrows and fields.
@@ -137,7 +150,9 @@ impl Bindings {
             Some(Expr::Field(field)) => {
                 let whole = follow(first)?;
                 match part(program, whole, &field.member) {
-                    None if !may_be_known(program, whole, &self.parameters()) => Err(Value::Hidden),
+                    None if !may_be_known(program, whole, &self.known_parameters(program)) => {
+                        Err(Value::Hidden)
+                    }
                     found => follow(found),
                 }
             }

@@ -37,13 +37,21 @@ pub(crate) fn is_watched_argument(program: &Program<'_>, value: NodeId) -> bool 
 }
 
 /// Whether rustc's lints for overflow and division by zero may be able to work out this value, if
-/// they can the parameters in `known`. Code that passes such a value on must stay as hard to see
-/// through as it is.
-pub(crate) fn may_be_known(program: &Program<'_>, node: NodeId, known: &[SymbolId]) -> bool {
+/// they can work out the parameters in `known`, where `None` is `self`.
+pub(crate) fn may_be_known(
+    program: &Program<'_>,
+    node: NodeId,
+    known: &[Option<SymbolId>],
+) -> bool {
     is_known_within(program, node, known, 6)
 }
 
-fn is_known_within(program: &Program<'_>, node: NodeId, known: &[SymbolId], reach: usize) -> bool {
+fn is_known_within(
+    program: &Program<'_>,
+    node: NodeId,
+    known: &[Option<SymbolId>],
+    reach: usize,
+) -> bool {
     let is_known = |part: NodeId| is_known_within(program, part, known, reach - 1);
     match program.expr(node) {
         _ if reach == 0 => true,
@@ -52,7 +60,7 @@ fn is_known_within(program: &Program<'_>, node: NodeId, known: &[SymbolId], reac
             .call(node)
             .is_none_or(|call| call.standard().is_none()),
         Some(Expr::Path(_)) => match program.own(program.extent(node).end - 1) {
-            Some(symbol) if known.contains(&symbol) => true,
+            Some(symbol) if known.contains(&Some(symbol)) => true,
             Some(symbol) if program.role(symbol) == Role::Variable => {
                 let pattern = program.node_at(program.resolution.symbols[symbol].token);
                 let holder = program
@@ -71,7 +79,7 @@ fn is_known_within(program: &Program<'_>, node: NodeId, known: &[SymbolId], reac
                     }),
                 }
             }
-            _ => program.text(program.extent(node).end - 1) != "self",
+            _ => program.text(program.extent(node).end - 1) != "self" || known.contains(&None),
         },
         Some(Expr::Tuple(_) | Expr::Struct(_) | Expr::Array(_) | Expr::Range(_)) => {
             program.operands(node).any(is_known)
@@ -126,14 +134,18 @@ pub(super) fn block_around(program: &Program<'_>, node: NodeId) -> Option<NodeId
 }
 
 /// Whether a number at `node` that rustc could newly work out might make one of those lints fire.
-pub(crate) fn could_trip_lint(program: &Program<'_>, node: NodeId, known: &[SymbolId]) -> bool {
+pub(crate) fn could_trip_lint(
+    program: &Program<'_>,
+    node: NodeId,
+    known: &[Option<SymbolId>],
+) -> bool {
     let (holder, child) = values::context(program, node);
     // A copy is as well known as the original.
     if let Some((copy, false)) = Let::at(program, holder)
         .and_then(|declaration| declaration.variable(program))
         .filter(|_| known.len() < 16)
     {
-        let (known, uses) = ([known, &[copy]].concat(), program.uses(copy));
+        let (known, uses) = ([known, &[Some(copy)]].concat(), program.uses(copy));
         return uses.len() > 4
             || uses.iter().any(|occurrence| {
                 !occurrence.is_capture

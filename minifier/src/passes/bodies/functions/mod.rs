@@ -255,15 +255,10 @@ impl<'a> Inlining<'a> {
             call: self.call,
             result: kinds::tail(program, self.body),
         };
-        let known: Vec<Option<SymbolId>> = parameters
-            .iter()
-            .filter(|parameter| lints::may_be_known(program, parameter.argument, &[]))
-            .map(|parameter| parameter.variable)
-            .collect();
-        let known_variables: Vec<SymbolId> = known.iter().flatten().copied().collect();
-        let is_result_known = bindings.result.is_some_and(|tail| {
-            lints::may_be_known(program, tail, &known_variables) || known.contains(&None)
-        });
+        let known = bindings.known_parameters(program);
+        let is_result_known = bindings
+            .result
+            .is_some_and(|tail| lints::may_be_known(program, tail, &known));
         // `f(&a)` may be all that hides the value of `a` at its other uses.
         let lends_known = parameters
             .iter()
