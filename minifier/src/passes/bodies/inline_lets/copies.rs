@@ -7,7 +7,7 @@ use crate::analysis::program::Program;
 use crate::analysis::refusal::{Refusal, Verdict, refuse_if, require};
 use crate::analysis::scoping::{self, Mention};
 use crate::analysis::usage::{self, Usage};
-use crate::analysis::{borrows, expected, inference, kinds, lints, qualities, types};
+use crate::analysis::{borrows, context, expected, inference, kinds, lints, qualities, types};
 use crate::edit::substitution::{Replacement, Substitution};
 use crate::edit::{Code, Edit};
 use crate::resolve::{Occurrence, SymbolId};
@@ -130,6 +130,32 @@ fn declared_for(
         Refusal::OtherForm,
     )?;
     Ok((holder, binding.mutability.is_some()))
+}
+
+/// The `let` is the last use of `a`, in an inner block, and nothing shows that `a` then lives longer.
+pub(super) fn inner_alias(program: &Program<'_>, binding: &Binding) -> Verdict<Edit> {
+    refuse_if(binding.is_mutable, Refusal::OtherForm)?;
+    let (original, value) = (original(program, binding)?, binding.declaration.value);
+    let is_last = program
+        .uses(original)
+        .last()
+        .is_some_and(|last| last.token == program.extent(value).start);
+    let held = qualities::of_variable(program, original);
+    // Only what has been moved is sure not to change later, as in the next turn of a loop.
+    require(
+        is_last && !held.is_copy && !held.may_borrow_mutably,
+        Refusal::OtherForm,
+    )?;
+    require(held.drops_quietly, Refusal::DropMoves)?;
+    refuse_if(held.may_own_collection, Refusal::MemoryHeldLonger)?;
+    refuse_if(context::is_async(program, value), Refusal::AsyncContext)?;
+    // `|| { let b = a; b.len() }` owns `a`, where `|| a.len()` only borrows it.
+    let declared = program.node_at(program.resolution.symbols[original].token);
+    refuse_if(
+        scoping::is_captured(program, value, declared),
+        Refusal::BorrowChanges,
+    )?;
+    renamed(program, binding.variable, original)
 }
 
 /// `a` is `Copy`, and does not change while `b` is in use.

@@ -49,6 +49,7 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
             unused,
             constant,
             copies::alias,
+            copies::inner_alias,
             copies::copy,
             single_use::inline,
         ];
