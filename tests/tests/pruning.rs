@@ -82,6 +82,23 @@ fn a_required_method_that_cannot_run_loses_its_body() {
     assert_lacks(&result, &["flushed"]);
 }
 
+#[test]
+fn a_comparison_that_another_std_may_call_keeps_its_body() {
+    let result = pruned(
+        r#"use std::cmp::Ordering;
+        struct Score(u8);
+        impl Score { fn rank(&self) -> u8 { self.0 % 77 } }
+        impl PartialEq for Score { fn eq(&self, other: &Self) -> bool { self.0 == other.0 } }
+        impl Eq for Score {}
+        impl PartialOrd for Score { fn partial_cmp(&self, other: &Self) -> Option<Ordering> { self.0.partial_cmp(&other.0) } }
+        impl Ord for Score { fn cmp(&self, other: &Self) -> Ordering { self.rank().cmp(&other.rank()) } }
+        fn main() { print!("{}", Score(1).max(Score(2)).0) }"#,
+        |_| {},
+    );
+    assert_lacks(&result, &["loop"]);
+    assert!(result.source.contains("77"), "{}", result.source);
+}
+
 const TWO_WAYS: &str = r#"struct Word;
     trait Speak { fn usual(&self) -> &str { "usual" } fn other(&self) -> &str { "default" } }
     impl Speak for Word { fn other(&self) -> &str { "other" } }

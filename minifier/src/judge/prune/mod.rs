@@ -11,6 +11,7 @@ mod macros;
 mod modules;
 mod needs;
 mod objection;
+mod other_std;
 mod parts;
 mod probe;
 mod referee;

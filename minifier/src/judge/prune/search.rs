@@ -6,9 +6,9 @@ use super::needs::Needs;
 use super::parts::{Bound, function};
 use super::probe::{self, Probe};
 use super::referee::Referee;
-use super::repair;
 use super::unseen::{self, Region};
 use super::writer::{Cuts, Written};
+use super::{other_std, repair};
 use crate::api::error::Error;
 use crate::judge::oracle;
 use crate::passes::items::dead_code::rules::{Alive, Vertex};
@@ -197,6 +197,11 @@ impl<'s, 'a, 'o> Search<'s, 'a, 'o> {
         let mut rounds: usize = 0;
         while rounds < MOST_ROUNDS {
             let alive: Alive = needs.solve(&seeds);
+            let unsafe_stubs: Vec<Vertex> = other_std::wanted(needs, &alive);
+            if !unsafe_stubs.is_empty() {
+                seeds.extend(unsafe_stubs);
+                continue;
+            }
             let cuts: Cuts = needs.cuts(&alive);
             let written: Written = needs.writer.write_all(&cuts);
             if written.size(needs.program) >= size {
