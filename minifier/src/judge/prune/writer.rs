@@ -134,7 +134,7 @@ impl<'p, 'a> Writer<'p, 'a> {
                 is_quoting[outer] = true;
             }
         }
-        for node in 1..nodes {
+        for (node, quotes) in is_quoting.into_iter().enumerate().skip(1) {
             let parent: NodeId = program.parent(node);
             let is_laid_open = match program.syntax(parent) {
                 Syntax::Call(_) => writer.is_expanded(program.parent(parent)),
@@ -143,7 +143,7 @@ impl<'p, 'a> Writer<'p, 'a> {
             writer.is_written[node] = is_laid_open || program.is_editable(node);
             if writer.is_written[node]
                 && item_call(program, node).is_some()
-                && !is_quoting[node]
+                && !quotes
                 && (!program.is_editable(node) || expands(node))
             {
                 writer.expanded.insert(program.extent(node).start, node);
