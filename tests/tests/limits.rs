@@ -141,3 +141,99 @@ fn the_size_limit_is_64_mib() {
         "the input is larger than the limit of 64 MiB"
     );
 }
+
+fn minified(source: &str) -> Minified {
+    halfkilo::minify(source, &Options::default()).unwrap()
+}
+
+fn repeated(count: usize, text: impl Fn(usize) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
+#[test]
+fn a_macro_that_nests_too_deeply_is_named() {
+    let source = format!(
+        "macro_rules! peel {{ () => {{}}; ([$($rest:tt)*]) => {{ peel!{{$($rest)*}} }}; }}
+fn main() {{
+    peel!({}{});
+}}",
+        "[".repeat(520),
+        "]".repeat(520)
+    );
+    let warnings = minified(&source).report.warnings;
+    assert_eq!(warnings.len(), 1, "{warnings:?}");
+    assert!(warnings[0].contains(":3:5: this macro call nests too deeply"), "{warnings:?}");
+}
+
+#[test]
+fn a_macro_that_expands_to_too_much_is_named() {
+    let source = "macro_rules! grow { ($($all:tt)*) => { grow!{$($all)* $($all)*} }; }
+fn main() { grow!(()); }";
+    let warnings = minified(source).report.warnings;
+    assert_eq!(warnings.len(), 1, "{warnings:?}");
+    assert!(warnings[0].contains(":2:13: with this call"), "{warnings:?}");
+}
+
+#[test]
+fn a_web_of_globs_that_cannot_be_followed_is_named() {
+    let globs = repeated(90, |other| format!("pub use crate::m{other}::*;"));
+    let modules = repeated(90, |own| format!("mod m{own} {{ {globs} pub fn f{own}() {{}} }}"));
+    let warnings = minified(&(modules + "fn main() { m0::f1() }")).report.warnings;
+    assert_eq!(warnings.len(), 1, "{warnings:?}");
+    assert!(warnings[0].contains("too many glob imports"), "{warnings:?}");
+}
+
+#[test]
+fn modules_that_import_each_other_lose_their_names() {
+    let modules = repeated(500, |own| {
+        let next = (own + 1) % 500;
+        format!(
+            "mod module_{own} {{
+                use super::*;
+                pub fn run_{own}(value: u8) -> u8 {{
+                    if value > 5 {{ run_{next}(value - 1) }} else {{ Some(value).unwrap() }}
+                }}
+            }}
+            pub use module_{own}::*;"
+        )
+    });
+    let result = minified(&(modules + "fn main() { run_0(9); }"));
+    assert_eq!(result.report.warnings, [""; 0]);
+    for name in ["module_", "run_", "value"] {
+        assert!(!result.text.contains(name), "{name}");
+    }
+}
+
+#[test]
+fn a_fragment_before_an_angle_leaves_its_macro_understood() {
+    let result = minified(
+        "macro_rules! mask { ($t:ty, $n:ident) => { 1 as $t << $n } }
+        fn main() { for count in 0..3 { println!(\"{}\", mask!(u8, count)) } }",
+    );
+    assert!(!result.text.contains("count"), "{}", result.text);
+}
+
+/// Each pair of parentheses and braces can go only after the one inside or around it.
+#[test]
+fn a_large_program_is_not_worth_minifying_again() {
+    let functions = repeated(1_200, |number| {
+        format!(
+            "pub fn function_{number}(value: u8) -> u8 {{
+                let first = {{ ({{ (value) }}) }};
+                let second = first;
+                return {{ second.wrapping_add({number} as u8) }};
+            }}"
+        )
+    });
+    let once = minified(&functions).text;
+    let twice = minified(&once).text;
+    assert!(twice.len() * 100 > once.len() * 99, "{} then {}", once.len(), twice.len());
+}
+
+#[test]
+fn a_program_too_dense_to_analyse_gets_level_0() {
+    let source = format!("fn main() {{ {} }}", ";".repeat(4_000_000));
+    let result = minified(&source);
+    assert_eq!(result.text.len(), "fn main(){}".len() + 4_000_000);
+    assert!(result.report.warnings[0].ends_with("so only -O0 was done"));
+}
