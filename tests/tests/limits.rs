@@ -162,7 +162,10 @@ fn main() {{
     );
     let warnings = minified(&source).report.warnings;
     assert_eq!(warnings.len(), 1, "{warnings:?}");
-    assert!(warnings[0].contains(":3:5: this macro call nests too deeply"), "{warnings:?}");
+    assert!(
+        warnings[0].contains(":3:5: this macro call nests too deeply"),
+        "{warnings:?}"
+    );
 }
 
 #[test]
@@ -171,16 +174,26 @@ fn a_macro_that_expands_to_too_much_is_named() {
 fn main() { grow!(()); }";
     let warnings = minified(source).report.warnings;
     assert_eq!(warnings.len(), 1, "{warnings:?}");
-    assert!(warnings[0].contains(":2:13: with this call"), "{warnings:?}");
+    assert!(
+        warnings[0].contains(":2:13: with this call"),
+        "{warnings:?}"
+    );
 }
 
 #[test]
 fn a_web_of_globs_that_cannot_be_followed_is_named() {
     let globs = repeated(90, |other| format!("pub use crate::m{other}::*;"));
-    let modules = repeated(90, |own| format!("mod m{own} {{ {globs} pub fn f{own}() {{}} }}"));
-    let warnings = minified(&(modules + "fn main() { m0::f1() }")).report.warnings;
+    let modules = repeated(90, |own| {
+        format!("mod m{own} {{ {globs} pub fn f{own}() {{}} }}")
+    });
+    let warnings = minified(&(modules + "fn main() { m0::f1() }"))
+        .report
+        .warnings;
     assert_eq!(warnings.len(), 1, "{warnings:?}");
-    assert!(warnings[0].contains("too many glob imports"), "{warnings:?}");
+    assert!(
+        warnings[0].contains("too many glob imports"),
+        "{warnings:?}"
+    );
 }
 
 #[test]
@@ -227,7 +240,12 @@ fn a_large_program_is_not_worth_minifying_again() {
     });
     let once = minified(&functions).text;
     let twice = minified(&once).text;
-    assert!(twice.len() * 100 > once.len() * 99, "{} then {}", once.len(), twice.len());
+    assert!(
+        twice.len() * 100 > once.len() * 99,
+        "{} then {}",
+        once.len(),
+        twice.len()
+    );
 }
 
 #[test]

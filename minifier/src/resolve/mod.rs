@@ -200,6 +200,9 @@ pub(crate) fn resolve(
 ) -> Resolution {
     let mut resolution = Resolution {
         referents: Referents::new(table.len()),
+        // About what real code needs, which saves copying them as they grow.
+        occurrences: Vec::with_capacity(table.len() / 5),
+        constraints: Vec::with_capacity(table.len() / 5),
         ..Resolution::default()
     };
     let scopes = scopes::collect(index, table, &mut resolution.symbols);

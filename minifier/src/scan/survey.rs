@@ -1,8 +1,7 @@
 //! Facts about a whole program that its spelling alone shows. They hold at every level.
 
 use crate::scan::standard_library;
-use crate::text::number::Number;
-use crate::text::token::{Kind, Name, Token, Tree};
+use crate::text::token::{Kind, Name, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -15,17 +14,12 @@ pub(crate) struct Survey {
     pub uses_proconio: bool,
     /// `#[macro_use] extern crate` may have replaced any macro of std.
     pub imports_unnamed_macros: bool,
-    pub implements_drop: bool,
     /// It has an allocator of its own, which sees every allocation.
     pub has_allocator: bool,
     /// It allows a lint that would otherwise rule out overflow in constant expressions.
     pub allows_overflow: bool,
-    /// It may hold values so large that one more copy of them would overflow the stack.
-    pub has_large_arrays: bool,
     /// It has `no_std` or `no_implicit_prelude`, so std's names cannot be taken for granted.
     pub lacks_prelude: bool,
-    /// The name after every `fn`.
-    pub function_names: FxHashSet<Name>,
     /// Every name that a `use` brings in, but for those that std has under that name.
     pub imported: FxHashSet<Name>,
     pub imported_from_std: FxHashSet<Name>,
@@ -37,8 +31,6 @@ impl Survey {
     pub fn new(tree: &Tree<'_>) -> Self {
         let mut survey = Self::default();
         for (index, token) in tree.tokens.iter().enumerate() {
-            survey.has_large_arrays |=
-                token.kind == Kind::Open && token.is("[") && is_large_array(tree, index);
             if token.kind != Kind::Ident {
                 continue;
             }
@@ -49,15 +41,11 @@ impl Survey {
                 "is" => survey.catches_panics |= tree.reads(index + 1, &[":", ":", "<"]),
                 "should_panic" => survey.catches_panics |= tree.text(index + 1) != "]",
                 "type_name" | "type_name_of_val" => survey.reflects_types = true,
-                "Drop" => survey.implements_drop = true,
                 "global_allocator" => survey.has_allocator = true,
                 "overflowing_literals" | "arithmetic_overflow" | "unconditional_panic" => {
                     survey.allows_overflow = true
                 }
                 "no_std" | "no_implicit_prelude" => survey.lacks_prelude = true,
-                "fn" => survey
-                    .function_names
-                    .extend(tree.tokens.get(index + 1).map(Token::name)),
                 "proconio" => survey.uses_proconio = true,
                 "macro_use" => survey.note_macro_use(tree, index),
                 "use" if tree.text(index + 1) != "<" => survey.note_import(tree, index + 1),
@@ -110,22 +98,4 @@ impl Survey {
             }
         }
     }
-}
-
-/// Whether the brackets at `open` are an array type or a repeat whose length is not a small number.
-fn is_large_array(tree: &Tree<'_>, open: usize) -> bool {
-    const SMALL: u128 = 512;
-    let close = tree.partner(open);
-    let is_small = || {
-        Number::parse(tree.text(close - 1))
-            .and_then(|length| length.integer())
-            .is_some_and(|length| length <= SMALL)
-            && tree.text(close - 2) == ";"
-            && tree.text(open + 1) != "["
-    };
-    tree.text_before(open) != "!"
-        && tree
-            .children(tree.inside(open))
-            .any(|at| tree.text(at) == ";")
-        && !is_small()
 }

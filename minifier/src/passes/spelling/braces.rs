@@ -4,6 +4,7 @@ use crate::analysis::kinds;
 use crate::analysis::precedence::{self, Shape};
 use crate::analysis::program::Program;
 use crate::analysis::temporaries::{self, Temporaries};
+use crate::analysis::values;
 use crate::edit::{Code, Edit, Edits};
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Stmt};
@@ -55,6 +56,7 @@ fn unwrap(program: &Program<'_>, node: NodeId) -> Option<Edit> {
             !kinds::is_place(program, value)
                 && !temporaries::leaves_temporaries(program, value, Temporaries::Noisy)
                 && !program.is_format_string_position(node)
+                && !(is_literal_inside(program, value) && values::shows_if_literal(program, node))
                 && !matches!(
                     program.expr(holder),
                     Some(Expr::Repeat(_) | Expr::Reference(_))
@@ -70,4 +72,14 @@ fn unwrap(program: &Program<'_>, node: NodeId) -> Option<Edit> {
             .guard(inside.start..inside.start + 1)
             .guard(inside.end - 1..inside.end),
     )
+}
+
+/// Whether `node` is a literal, perhaps behind `&`, parentheses or more braces.
+fn is_literal_inside(program: &Program<'_>, node: NodeId) -> bool {
+    program.index.subtree(node).all(|inner| {
+        matches!(
+            program.expr(inner),
+            None | Some(Expr::Lit(_) | Expr::Paren(_) | Expr::Reference(_) | Expr::Block(_))
+        )
+    })
 }
