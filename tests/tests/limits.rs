@@ -255,3 +255,15 @@ fn a_program_too_dense_to_analyse_gets_level_0() {
     assert_eq!(result.text.len(), "fn main(){}".len() + 4_000_000);
     assert!(result.report.warnings[0].ends_with("so only -O0 was done"));
 }
+
+#[test]
+fn a_test_module_goes_unless_it_does_not_parse() {
+    let program = |body: &str| {
+        format!(
+            "mod a {{ #[allow(unused)] #[cfg(test)] pub mod tests {{ {body} }} }} fn main() {{}}"
+        )
+    };
+    assert_eq!(minified(&program("fn f() {}")).text, "fn main(){}");
+    let refusal = halfkilo::minify(program("fn f() { let }"), &Options::default());
+    assert!(matches!(refusal, Err(Error::Syntax { .. })));
+}

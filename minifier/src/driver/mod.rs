@@ -17,7 +17,7 @@ use crate::passes::items::dead_code::why;
 use crate::passes::rename;
 use crate::passes::rename::Fate;
 use crate::passes::tokens::spacing;
-use crate::passes::tokens::{comments, raw_controls};
+use crate::passes::tokens::{comments, raw_controls, test_modules};
 use crate::scan::outline::Outline;
 use crate::syntax::settings::Settings;
 use crate::syntax::vetoes::Vetoes;
@@ -186,7 +186,13 @@ fn shrink(
             require_processes()?;
             typed::shrink(&tokens, bundle, &settings, sources, ledger)?
         }
-        _ => finish_taking(&mut tokens, &settings, ledger),
+        _ => {
+            if settings.runs("tests") && !options.keep_tests {
+                test_modules::strip(&mut tokens);
+                ledger.record("tests", &tokens);
+            }
+            finish_taking(&mut tokens, &settings, ledger)
+        }
     };
     let place = |index: usize| sources.place(tokens[index].origin);
     match result {

@@ -77,7 +77,7 @@ pub(super) fn with_ruler<T>(tree: &Tree<'_>, work: impl FnOnce(&mut Ruler) -> T)
 }
 
 /// Parses all new literals as one file, since [`id`] searches the files of the source map.
-fn learn_literals(tree: &Tree<'_>) {
+pub(crate) fn learn_literals(tree: &Tree<'_>) {
     with_ruler(tree, |ruler| {
         let mut seen: FxHashSet<&str> = FxHashSet::default();
         let literals = tree

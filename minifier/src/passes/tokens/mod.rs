@@ -1,5 +1,6 @@
-//! The passes that need no parse, and so run at every level.
+//! The passes that work on tokens alone, with no analysis.
 
 pub(crate) mod comments;
 pub(crate) mod raw_controls;
 pub(crate) mod spacing;
+pub(crate) mod test_modules;
