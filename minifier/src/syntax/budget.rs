@@ -14,7 +14,7 @@ fn memory_for(token: &Token) -> u64 {
     match token.text.as_str() {
         ";" | "}" => 1_200,
         "," => 600,
-        _ => 280,
+        _ => 220,
     }
 }
 
@@ -31,7 +31,7 @@ fn spare_memory(tokens: &[Token]) -> Option<u64> {
 pub(crate) fn expansion_tokens(tokens: &[Token]) -> usize {
     let affordable = match tokens.len() {
         ..500_000 => usize::MAX,
-        _ => (spare_memory(tokens).unwrap_or(0) / 500) as usize,
+        _ => (spare_memory(tokens).unwrap_or(0) / 300) as usize,
     };
     (7 * tokens.len()).min(affordable) + 400_000
 }
