@@ -8,6 +8,7 @@ use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::token::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
 use syn::{Expr, Item};
 
 /// Where a method is defined.
@@ -37,7 +38,11 @@ pub(crate) struct Definitions {
     /// The segments of every path that leads outside the program.
     foreign_names: FxHashSet<Name>,
     has_unsafe: bool,
+    /// The inherent methods of each name that was asked for, by their type if that is known.
+    by_owner: RefCell<FxHashMap<Name, ByOwner>>,
 }
+
+type ByOwner = FxHashMap<Option<SymbolId>, Vec<NodeId>>;
 
 impl Definitions {
     pub fn new(program: &Program<'_>) -> Self {
@@ -102,6 +107,35 @@ impl Definitions {
         self.methods.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// Up to two inherent methods of this name that may be `owner`'s, each with its
+    /// [`Method::belongs_to`]. A thousand types may each have a `new`.
+    pub fn inherent_candidates(
+        &self,
+        program: &Program<'_>,
+        owner: SymbolId,
+        name: &str,
+    ) -> Vec<(NodeId, Option<bool>)> {
+        if !self.by_owner.borrow().contains_key(name) {
+            let mut by_owner = ByOwner::default();
+            let methods = self.methods_named(name).iter();
+            for method in methods.filter(|method| method.home == Home::Inherent) {
+                let key = match method.self_type(program).without_references() {
+                    Ty::Own(symbol, _) => Some(*symbol),
+                    Ty::Unknown => None,
+                    _ => continue,
+                };
+                by_owner.entry(key).or_default().push(method.node);
+            }
+            self.by_owner.borrow_mut().insert(name.into(), by_owner);
+        }
+        let by_owner = &self.by_owner.borrow()[name];
+        let of = |key: Option<SymbolId>| {
+            let nodes = by_owner.get(&key).into_iter().flatten();
+            nodes.map(move |&node| (node, key.map(|_| true)))
+        };
+        of(Some(owner)).chain(of(None)).take(2).collect()
+    }
+
     pub fn methods(&self) -> impl Iterator<Item = &Method> {
         self.methods.values().flatten()
     }
@@ -136,13 +170,17 @@ impl Method {
     /// Whether it is a method of the type `owner`. `None` if that cannot be told, as in
     /// `impl<T> Trait for T`.
     pub fn belongs_to(&self, program: &Program<'_>, owner: SymbolId) -> Option<bool> {
-        let Syntax::Item(Item::Impl(block)) = program.syntax(self.holder) else {
-            return None;
-        };
-        match inference::written(program, &block.self_ty).without_references() {
+        match self.self_type(program).without_references() {
             Ty::Own(symbol, _) => Some(*symbol == owner),
             Ty::Unknown => None,
             _ => Some(false),
+        }
+    }
+
+    fn self_type(&self, program: &Program<'_>) -> Ty {
+        match program.syntax(self.holder) {
+            Syntax::Item(Item::Impl(block)) => inference::written(program, &block.self_ty),
+            _ => Ty::Unknown,
         }
     }
 }

@@ -112,10 +112,15 @@ pub(crate) fn of_path(program: &Program<'_>, path: &syn::Path, arguments: usize)
         None if name == "Self" => of_struct(program, written::of_segment(program, last)),
         None | Some(Ty::Unknown) => Callee::Unknown,
         Some(owner @ Ty::Own(symbol, _)) => {
-            let mut variants = written::layouts(program, symbol).into_iter();
-            match variants.find(|&(at, _)| program.token(at).name() == name) {
-                Some((at, _)) if program.role(symbol) == Role::Enum => {
-                    Callee::Constructor(owner, at)
+            let all = &program.resolution.scopes;
+            let variants = all
+                .entries
+                .get(symbol)
+                .and_then(|entry| entry.members)
+                .map(|scope| &all.scopes[scope].names);
+            match variants.and_then(|variants| variants.get(&name)?.first()) {
+                Some(&variant) if program.role(symbol) == Role::Enum => {
+                    Callee::Constructor(owner, program.resolution.symbols[variant].token)
                 }
                 _ => inherent(program, symbol, &name),
             }
@@ -159,11 +164,10 @@ fn has_trait_method(program: &Program<'_>, name: &str) -> bool {
 
 /// The one inherent function of this name that `owner` has.
 fn inherent(program: &Program<'_>, owner: SymbolId, name: &str) -> Callee {
-    let methods = program.definitions().methods_named(name).iter();
-    let mut candidates = methods
-        .filter(|method| method.home == Home::Inherent)
-        .map(|method| (method.node, method.belongs_to(program, owner)))
-        .filter(|(_, belongs)| *belongs != Some(false));
+    let mut candidates = program
+        .definitions()
+        .inherent_candidates(program, owner, name)
+        .into_iter();
     let is_conditional = |node: NodeId| {
         let mut around = program.index.ancestors(node);
         around.any(|outer| program.index.nodes[outer].is_conditional)

@@ -12,12 +12,17 @@ use crate::edit::{Code, Edit, Edits};
 use crate::resolve::{Occurrence, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
+use rustc_hash::FxHashMap;
 use syn::{Expr, FnArg, Item, ItemFn, Type};
 
+/// Whether each `main` can take a closure. Finding out walks all of it.
+type Homes = FxHashMap<NodeId, Verdict>;
+
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
+    let mut homes = Homes::default();
     for (item, syntax) in program.editable() {
         if let Syntax::Item(Item::Fn(function)) = syntax {
-            edits.offer_all(program, as_closure(program, item, function));
+            edits.offer_all(program, as_closure(program, item, function, &mut homes));
         }
     }
 }
@@ -30,14 +35,20 @@ pub(crate) fn hopeful(program: &Program<'_>) -> Option<Edit> {
             Syntax::Item(Item::Fn(function)) => Some((item, function)),
             _ => None,
         });
+    let mut homes = Homes::default();
     let mut edits = functions.filter_map(|(item, function)| {
-        let edit = as_closure(program, item, function).ok()?;
+        let edit = as_closure(program, item, function, &mut homes).ok()?;
         Some(edit.bonus(needless_annotations(program, item)))
     });
     edits.find(|edit| edit.saving(program) > 0)
 }
 
-fn as_closure(program: &Program<'_>, item: NodeId, function: &ItemFn) -> Verdict<Edit> {
+fn as_closure(
+    program: &Program<'_>,
+    item: NodeId,
+    function: &ItemFn,
+    homes: &mut Homes,
+) -> Verdict<Edit> {
     let declared = program.resolution.scopes.declared_by(item).first();
     let &symbol = declared
         .filter(|&&symbol| program.is_alone(symbol))
@@ -57,16 +68,9 @@ fn as_closure(program: &Program<'_>, item: NodeId, function: &ItemFn) -> Verdict
         program.parent(item) == program.parent(main) && program.is_editable(home),
         Refusal::OtherForm,
     )?;
-    // The closure stands first in `main`, where only the items and imports of `main` can hide a name.
-    let declares_items = |statement: NodeId| {
-        !matches!(program.syntax(statement), Syntax::Stmt(syn::Stmt::Local(_)))
-            && kinds::may_declare(program, statement)
-    };
-    refuse_if(
-        program.index.children(home).any(declares_items) || program.has_attributes(main),
-        Refusal::NameChanges,
-    )?;
-    refuse_if(scoping::holds_opaque(program, main), Refusal::Opaque)?;
+    (*homes
+        .entry(main)
+        .or_insert_with(|| takes_closure(program, main, home)))?;
     // A closure's arguments are passed as a tuple, which a debug build copies.
     require(
         Gauge::new(program, item).excess_within(program, item) == 0,
@@ -98,6 +102,19 @@ fn as_closure(program: &Program<'_>, item: NodeId, function: &ItemFn) -> Verdict
         edit.replace(used.token..used.token + 1, named())
     });
     Ok(renamed)
+}
+
+fn takes_closure(program: &Program<'_>, main: NodeId, home: NodeId) -> Verdict {
+    // The closure stands first in `main`, where only the items and imports of `main` can hide a name.
+    let declares_items = |statement: NodeId| {
+        !matches!(program.syntax(statement), Syntax::Stmt(syn::Stmt::Local(_)))
+            && kinds::may_declare(program, statement)
+    };
+    refuse_if(
+        program.index.children(home).any(declares_items) || program.has_attributes(main),
+        Refusal::NameChanges,
+    )?;
+    refuse_if(scoping::holds_opaque(program, main), Refusal::Opaque)
 }
 
 /// `main`, if every use of the function is a call in it. Its frame is on the stack only once.
