@@ -171,7 +171,7 @@ fn main() {{
 #[test]
 fn a_macro_that_expands_to_too_much_is_named() {
     let source = "macro_rules! grow { ($($all:tt)*) => { grow!{$($all)* $($all)*} }; }
-fn main() { grow!(()); }";
+fn main() { grow!(0,); }";
     let warnings = minified(source).report.warnings;
     assert_eq!(warnings.len(), 1, "{warnings:?}");
     assert!(
@@ -182,11 +182,12 @@ fn main() { grow!(()); }";
 
 #[test]
 fn a_web_of_globs_that_cannot_be_followed_is_named() {
-    let globs = repeated(90, |other| format!("pub use crate::m{other}::*;"));
-    let modules = repeated(90, |own| {
-        format!("mod m{own} {{ {globs} pub fn f{own}() {{}} }}")
+    let globs = repeated(60, |other| format!("pub use crate::m{other}::*;"));
+    let inputs = repeated(12, |number| format!("input_{number}: u8,"));
+    let modules = repeated(60, |own| {
+        format!("mod m{own} {{ {globs} pub fn f{own}({inputs}) {{}} }}")
     });
-    let warnings = minified(&(modules + "fn main() { m0::f1() }"))
+    let warnings = minified(&(modules + "fn main() { m0::f1; }"))
         .report
         .warnings;
     assert_eq!(warnings.len(), 1, "{warnings:?}");
