@@ -160,7 +160,7 @@ fn the_rust_version_holds_back_what_is_newer() {
 
 #[test]
 fn check_writes_only_what_compiles() {
-    let folder = Folder::new().with("bad.rs", "fn main() { let _: u8 = \"text\"; }");
+    let folder = Folder::new().with("bad.rs", "fn main() { std::process::exit(\"text\"); }");
     assert_eq!(folder.run("main.rs -O0 --check").text(), MINIFIED);
     assert_holds(
         &folder.run("bad.rs --check -o out.rs").failure(1),
