@@ -153,7 +153,11 @@ impl<'t> Writer<'t> {
         self.comments(&around.before, at);
         let fits = match self.ends_item(at) {
             true => around.space.contains('\n'),
-            false => self.is_after_original,
+            false => match self.tree.text(at) {
+                "," => false,
+                "}" if around.space.contains('\n') => true,
+                _ => self.is_after_original,
+            },
         };
         if is_as_in_source && heir.is_exact && heir.tokens.len() == 1 {
             self.space(around.space);
