@@ -31,6 +31,8 @@ fn unwrap(program: &Program<'_>, node: NodeId) -> Option<Edit> {
         !precedence::is_restricted(program, node)
             && !precedence::needs_parentheses(program, node, Shape::of(program, value))
     };
+    let joins_format =
+        || is_literal_inside(program, value) && values::shows_if_literal(program, node);
     let mut closing = "";
     match program.syntax(holder) {
         Syntax::Expr(Expr::If(_)) if program.tree.text_before(extent.start) == "else" => {
@@ -56,7 +58,7 @@ fn unwrap(program: &Program<'_>, node: NodeId) -> Option<Edit> {
             !kinds::is_place(program, value)
                 && !temporaries::leaves_temporaries(program, value, Temporaries::Noisy)
                 && !program.is_format_string_position(node)
-                && !(is_literal_inside(program, value) && values::shows_if_literal(program, node))
+                && !joins_format()
                 && !matches!(
                     program.expr(holder),
                     Some(Expr::Repeat(_) | Expr::Reference(_))
