@@ -67,5 +67,5 @@ export function commandLine(settings: Settings): string[] {
     settings.unit !== "bytes" && `--unit ${settings.unit}`,
     settings.budget !== null && `--budget ${settings.budget}`,
   ];
-  return words.filter((word) => word !== false && word !== "");
+  return words.filter((word): word is string => Boolean(word));
 }
