@@ -3,7 +3,6 @@
 //!
 //! What Rust 1.31 had is not listed. Nor are the names in std's modules: a path is only ever
 //! written through a module that the program took that name from already.
-#![allow(dead_code)]
 
 use crate::api::version::RustVersion;
 
@@ -13,60 +12,30 @@ pub(crate) const SELF_CONSTRUCTORS: u32 = 32;
 pub(crate) const UNIFORM_PATHS: u32 = 32;
 /// `if let 1 | 2 = x`.
 pub(crate) const ALTERNATIVES_IN_IF_LET: u32 = 33;
-/// `.copied()` on an iterator.
-pub(crate) const ITERATOR_COPIED: u32 = 36;
 /// `Self::Variant`, and `Alias::Variant`.
 pub(crate) const VARIANTS_THROUGH_ALIASES: u32 = 37;
 /// `use format_args as f`.
 pub(crate) const STD_MACRO_IMPORTS: u32 = 38;
 /// `result.map_or(..)`.
 pub(crate) const RESULT_MAP_OR: u32 = 41;
-/// `matches!`, and `[first, ..]` as a pattern.
-pub(crate) const MATCHES_AND_SUBSLICES: u32 = 42;
-/// `u32::MAX`, with no `std::` before it.
-pub(crate) const ASSOCIATED_NUMBER_CONSTANTS: u32 = 43;
-/// `for c in 'a'..'z'`.
-pub(crate) const CHARACTER_RANGES: u32 = 45;
-/// `pair.0.1` with no space or parentheses.
-pub(crate) const NESTED_TUPLE_INDICES: u32 = 46;
-/// `if`, `match`, loops, `&&` and `||` in a `const fn`.
-pub(crate) const CONTROL_FLOW_IN_CONSTANTS: u32 = 46;
 /// Traits of arrays that are longer than 32.
 pub(crate) const LONG_ARRAY_TRAITS: u32 = 47;
-/// `slice.fill(x)`, `flag.then(..)` and `x.clamp(..)`.
-pub(crate) const FILL_THEN_AND_CLAMP: u32 = 50;
 /// `for x in [1, 2]`, with no `&`.
 pub(crate) const ARRAYS_BY_VALUE: u32 = 53;
-/// `Some(1 | 2)`.
-pub(crate) const NESTED_OR_PATTERNS: u32 = 53;
-/// `5..` as a pattern.
-pub(crate) const OPEN_RANGE_PATTERNS: u32 = 55;
 /// `format!("{x}")`.
 pub(crate) const FORMAT_CAPTURES: u32 = 58;
-/// `(a, b) = (b, a)`, and `_ = f()`.
-pub(crate) const DESTRUCTURING_ASSIGNMENT: u32 = 59;
-/// `a.abs_diff(b)`.
-pub(crate) const ABS_DIFF: u32 = 60;
 /// `stdin().lines()`, and `flag.then_some(x)`.
 pub(crate) const STDIN_LINES_AND_THEN_SOME: u32 = 62;
 /// `print!("{}", cell.borrow())` drops its temporaries itself, so it can be a block's tail.
 pub(crate) const PRINT_ENDS_TEMPORARIES: u32 = 63;
-/// `let Some(x) = y else { .. }`.
-pub(crate) const LET_ELSE: u32 = 65;
 /// `'a: { break 'a 1 }`.
 pub(crate) const LABELLED_BLOCKS: u32 = 65;
 /// `std::io::read_to_string(..)`.
 pub(crate) const READ_TO_STRING: u32 = 65;
-/// `..=5` as a pattern.
-pub(crate) const RANGE_TO_PATTERNS: u32 = 66;
 /// A private type or trait in the signature of a `pub` item. It was error E0445 or E0446.
 pub(crate) const PRIVATE_IN_PUBLIC: u32 = 74;
 /// A constant as a pattern, whose type derives `PartialEq` but not `Eq`.
 pub(crate) const CONSTANT_PATTERNS_WITHOUT_EQ: u32 = 78;
-/// `let x = if c { &temporary() } else { .. }`, where the temporary lives on.
-pub(crate) const TEMPORARIES_EXTENDED_IN_BRANCHES: u32 = 79;
-/// `1..5` as a pattern.
-pub(crate) const EXCLUSIVE_RANGE_PATTERNS: u32 = 80;
 /// `if let A = a && b`, in edition 2024.
 pub(crate) const LET_CHAINS: u32 = 88;
 /// `Buffer<_>`, where the `_` stands for a constant.

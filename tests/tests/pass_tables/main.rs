@@ -100,7 +100,6 @@ fn each_case_becomes_or_stays_and_prints_the_same() {
 }
 
 #[test]
-#[ignore = "some tables are still to be written"]
 fn each_pass_of_level_1_has_cases_of_both_kinds() {
     let tables = tables();
     let passes = halfkilo::passes().filter(|&(_, level)| level == Level::Syntax);
