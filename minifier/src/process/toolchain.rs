@@ -94,8 +94,8 @@ pub(crate) fn output(
 pub(crate) fn cannot_run(name: &str, error: &io::Error) -> Error {
     let message = match error.kind() {
         io::ErrorKind::NotFound => format!(
-            "{name} was not found; -O2, --check and --bundle need a Rust toolchain, \
-             and plain -O1 needs none"
+            "{name} was not found, and this needs a Rust toolchain; \
+             a plain package at -O1 needs none"
         ),
         _ => format!("{name} cannot be run: {error}"),
     };

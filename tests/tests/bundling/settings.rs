@@ -75,3 +75,26 @@ fn level_2_compiles_as_cargo_does() {
         .unwrap();
     assert_eq!(fixture.run(&minified.text, &["-Cpanic=abort"]), "ran");
 }
+
+#[test]
+fn every_lint_that_rustc_denies_can_be_relaxed() {
+    let help = Fixture::new("").command("", "rustc", "--edition=2024 -W help");
+    let rows = help
+        .lines()
+        .map(|line| Vec::from_iter(line.split_whitespace()));
+    let denied = rows.filter(|row| row.get(1) == Some(&"deny"));
+    let denied: Vec<String> = denied.map(|row| row[0].replace('-', "_")).collect();
+    let table: String = denied
+        .iter()
+        .map(|it| format!("{it} = 'allow'\n"))
+        .collect();
+    let fixture = Fixture::new(&format!(
+        "=== app 2024\n[lints.rust]\n{table}--- src/lib.rs"
+    ));
+    let text = fixture.bundle("", |_| {}).unwrap().text;
+    let missing = Vec::from_iter(denied.iter().filter(|it| !text.contains(*it)));
+    assert!(
+        denied.len() > 20 && missing.is_empty(),
+        "add to denied_lints.txt: {missing:?}"
+    );
+}
