@@ -34,11 +34,12 @@ fn imported_layers(code: &str, depth: usize) -> Vec<&'static str> {
     let lines = code
         .lines()
         .filter(|line| !line.trim_start().starts_with("//"));
-    let code = lines.collect::<String>();
+    let is_grouped = |line: &str| line.trim_start().starts_with("use crate::{");
     assert!(
-        !code.contains("use crate::{"),
+        !code.lines().any(is_grouped),
         "write one `use` for each layer"
     );
+    let code = lines.collect::<String>();
     let roots = [
         "crate::".to_owned(),
         format!(" {}", "super::".repeat(depth)),

@@ -28,13 +28,15 @@ fn each_pass_does_what_its_example_shows() {
             .unwrap()
             .strip_prefix("rust\n")
             .unwrap();
-        let (before, after) = example.trim_end().split_once("\n// becomes\n").unwrap();
+        let (before, rest) = example.trim_end().split_once("\n// becomes").unwrap();
+        let (helper, after) = rest.split_once('\n').unwrap();
+        let helper = helper.trim_start_matches(", with ");
 
         let program = Program::new(before);
         let mut options = program.options(level);
         let others = halfkilo::passes()
             .map(|(other, _)| other)
-            .filter(|other| ![name, "names"].contains(other));
+            .filter(|other| ![name, helper, "names"].contains(other));
         options.skip = others.map(String::from).collect();
         let minified = program.minify(&options)?;
         if minified.source != after {

@@ -304,3 +304,8 @@ pub(crate) fn holds_opaque(program: &Program<'_>, node: NodeId) -> bool {
             syntax => matches!(syntax, Syntax::Opaque),
         })
 }
+
+pub(crate) fn holds_item(program: &Program<'_>, node: NodeId) -> bool {
+    let mut nodes = program.index.subtree(node);
+    nodes.any(|inner| program.index.nodes[inner].is_item())
+}

@@ -88,7 +88,7 @@ pub(super) fn gather(
     let manifests: Vec<&Manifest> = homes.iter().map(|&it| &packages[it].manifest).collect();
     let build = Build {
         environment: crates[ROOT].environment.clone(),
-        flags: profiles::check(root, &manifests, &config, notes),
+        flags: profiles::check(root, &manifests, &config, options.release, notes),
         is_proc_macro: target.kind == TargetKind::ProcMacro,
         ..registry.build(root, options)
     };

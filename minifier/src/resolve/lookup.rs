@@ -45,6 +45,9 @@ pub(super) struct Lookup<'s> {
     are_globs_settled: bool,
     imports: FxHashMap<SymbolId, Rc<ImportPath>>,
     searches: FxHashMap<(ScopeId, Space, Name, bool), Rc<Found>>,
+    /// Set while [`Self::globs_of_primitive`] searches, with what it has found before.
+    sees_primitive_modules: bool,
+    primitive_globs: FxHashMap<(ScopeId, Name), Vec<SymbolId>>,
     /// The imports being resolved, which must not find themselves, and the first that one ran into.
     resolving: Vec<SymbolId>,
     first_cut: usize,
@@ -71,6 +74,8 @@ impl<'s> Lookup<'s> {
             are_globs_settled: false,
             imports: FxHashMap::default(),
             searches: FxHashMap::default(),
+            sees_primitive_modules: false,
+            primitive_globs: FxHashMap::default(),
             resolving: Vec::new(),
             first_cut: usize::MAX,
             fuel: 1_000_000 + 200 * all.entries.len(),
@@ -240,6 +245,22 @@ impl<'s> Lookup<'s> {
             self.searches.insert(key, found.clone());
         }
         found
+    }
+
+    /// The globs that may bring a module named like a primitive type: `str::FromStr` needs its
+    /// `use std::*`, though `str` alone is the type with or without it.
+    pub fn globs_of_primitive(&mut self, scope: ScopeId, name: &Name) -> &[SymbolId] {
+        let key = (scope, name.clone());
+        if !self.primitive_globs.contains_key(&key) {
+            let mut found = Found::default();
+            self.sees_primitive_modules = true;
+            for outer in self.all.lexical_chain(scope) {
+                self.search(outer, Space::Type, name, &mut found);
+            }
+            self.sees_primitive_modules = false;
+            self.primitive_globs.insert(key.clone(), found.globs);
+        }
+        &self.primitive_globs[&key]
     }
 
     /// Past the last scope lie the crates and the prelude.

@@ -57,6 +57,8 @@ fn what_one_file_cannot_carry_is_named() {
         `overflow-checks = false` of [profile.dev.package.dep], \
         `overflow-checks = true` of [profile.release]";
     assert_eq!(fixture.warnings(), [expected]);
+    let released = fixture.bundle("", |options| options.release = true);
+    assert!(!released.unwrap().report.warnings[0].contains("profile.dev"));
 }
 
 #[test]

@@ -13,6 +13,7 @@ pub(in crate::bundle) fn check(
     root: &Manifest,
     bundled: &[&Manifest],
     config: &Config,
+    is_release: bool,
     notes: &mut Notes,
 ) -> Vec<String> {
     let mut flags: Vec<String> = Vec::new();
@@ -30,7 +31,7 @@ pub(in crate::bundle) fn check(
     let tables = config.tables.iter().chain([&root.workspace.table]);
     for (name, profile) in tables.flat_map(|table| entries(table.get("profile"))) {
         let checks_by_default = match name.as_str() {
-            "dev" => true,
+            "dev" if !is_release => true,
             "release" => false,
             _ => continue,
         };

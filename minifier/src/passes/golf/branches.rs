@@ -1,9 +1,10 @@
-//! Joins `if`s that have the same body, and shortens the last arm of a `match`.
+//! Joins `if`s that have the same body, drops a branch that is never taken, and shortens the last
+//! arm of a `match`.
 
 use super::{Golfer, Proposal};
 use crate::analysis::precedence::{self, Precedence};
 use crate::analysis::program::Program;
-use crate::analysis::{scoping, statements};
+use crate::analysis::{kinds, scoping, statements};
 use crate::edit::{Code, Edit};
 use crate::syntax::{NodeId, Syntax};
 use syn::{Expr, Pat, Stmt};
@@ -49,11 +50,45 @@ pub(super) fn simplified(golfer: &Golfer<'_>) -> Vec<Proposal> {
         .program
         .editable()
         .filter_map(|(node, syntax)| match syntax {
-            Syntax::Expr(Expr::If(_)) => joined(golfer, node),
+            Syntax::Expr(Expr::If(_)) => decided(golfer, node).or_else(|| joined(golfer, node)),
             Syntax::Expr(Expr::Match(_)) => last_arm(golfer, node),
             _ => None,
         });
     proposals.collect()
+}
+
+/// `if false { a } else { b }` becomes `{ b }`. The other branch may have given something its type.
+fn decided(golfer: &Golfer<'_>, node: NodeId) -> Option<Proposal> {
+    let program = golfer.program;
+    let branch = If::at(program, node).filter(|_| golfer.is_judged())?;
+    let Expr::Lit(syn::ExprLit {
+        lit: syn::Lit::Bool(condition),
+        ..
+    }) = program.expr(branch.condition)?
+    else {
+        return None;
+    };
+    let taken = if condition.value {
+        Some(branch.body)
+    } else {
+        branch.otherwise
+    };
+    // An `impl` counts wherever it stands.
+    (!scoping::holds_item(program, node) && !scoping::holds_opaque(program, node)).then_some(())?;
+    // The temporaries of a block's tail outlive those of a branch.
+    let block = taken.map(|taken| taken + usize::from(program.expr(taken).is_some()));
+    let tail = block.and_then(|block| kinds::tail(program, block));
+    tail.is_none_or(|tail| golfer.is_quiet(tail))
+        .then_some(())?;
+    let extent = program.extent(node);
+    let code = taken.map_or(Code::new("{}"), |taken| {
+        Code::copy_of(program, program.extent(taken))
+    });
+    Some(Proposal::new(
+        2,
+        extent.clone(),
+        Edit::replacing(extent, code),
+    ))
 }
 
 /// `if a { x } else if b { x }` becomes `if a || b { x }`. A body that jumps needs no `else`.

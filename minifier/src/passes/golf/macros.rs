@@ -37,7 +37,7 @@ fn expansion(program: &Program<'_>, node: NodeId) -> Option<Proposal> {
     let (&[definition], &[fragment]) = (definitions.as_slice(), expansions.as_slice()) else {
         return None;
     };
-    let symbol = program.own(call.input.start - 3)?;
+    let symbol = *program.resolution.scopes.macros.get(&definition)?;
     // A `let` of its own would have to be renamed, to stay hidden from the statements that follow.
     let is_one_expression = match fragment {
         Fragment::Stmts(statements) => matches!(statements[..], [Stmt::Expr(..) | Stmt::Macro(_)]),
@@ -55,6 +55,9 @@ fn expansion(program: &Program<'_>, node: NodeId) -> Option<Proposal> {
         inside.start..inside.end - usize::from(has_semicolon),
     )?;
     let edit = match program.syntax(holder) {
+        Syntax::Stmt(_) if program.call(root).is_some() => {
+            Edit::replacing(program.extent(holder), code.text(";"))
+        }
         Syntax::Stmt(_) => Edit::replacing(program.extent(holder), code.parenthesized().text(";")),
         _ if has_semicolon && matches!(fragment, Fragment::Stmts(_)) => expression::replace(
             program,

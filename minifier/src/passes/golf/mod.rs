@@ -7,12 +7,15 @@ mod branches;
 mod choices;
 mod constants;
 mod exits;
+mod expressions;
 mod golfer;
 pub(crate) mod idioms;
 mod labels;
 mod lets;
 mod macros;
 mod prints;
+mod sharing;
+mod tuples;
 
 pub(crate) use golfer::{Effect, Golfer};
 
@@ -33,28 +36,34 @@ pub(super) const EARLY: &[Rewrite] = &[
 pub(super) const LATE: &[Rewrite] = &[late("idioms", idioms::run)];
 
 /// The passes that only -O2 has.
-pub(crate) const TYPED_PASSES: [&str; 7] = [
+pub(crate) const TYPED_PASSES: [&str; 10] = [
     "macros",
     "tables",
+    "expressions",
+    "tuples",
     "typed-idioms",
     "unused-lets",
     "choices",
     "suffixes",
+    "sharing",
     "line-ends",
 ];
 
 type Rule = fn(&Golfer<'_>) -> Vec<Proposal>;
 
 /// Where two proposals clash, the earlier rule wins.
-const TYPED_RULES: [(&str, Rule); 9] = [
+const TYPED_RULES: [(&str, Rule); 12] = [
     ("macros", macros::expanded),
     ("tables", constants::moved),
     ("typed-idioms", idioms::typed),
+    ("expressions", expressions::inlined),
     ("unused-lets", lets::unused),
     ("prints", prints::merged),
     ("branches", control_flow),
     ("choices", choices::hoisted),
     ("suffixes", lets::suffixed),
+    ("tuples", tuples::unnamed),
+    ("sharing", sharing::shared),
     ("line-ends", prints::line_ends),
 ];
 
@@ -130,8 +139,10 @@ pub(crate) fn typed_proposals(golfer: &Golfer<'_>) -> Vec<Proposal> {
     let proposals = rules.flat_map(|(pass, rule)| {
         // Under `#[fastout]` the macros must keep their names, and nothing may move in or out.
         let is_allowed = move |proposal: &Proposal| {
-            !matches!(pass, "macros" | "tables" | "choices" | "line-ends")
-                || !program.is_wrapped(program.node_at(proposal.extent.start))
+            !matches!(
+                pass,
+                "macros" | "tables" | "expressions" | "choices" | "line-ends"
+            ) || !program.is_wrapped(program.node_at(proposal.extent.start))
         };
         rule(golfer)
             .into_iter()

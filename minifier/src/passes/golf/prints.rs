@@ -7,7 +7,7 @@ use crate::analysis::{qualities, scoping, types};
 use crate::edit::{Code, Edit};
 use crate::scan::known_macros::MacroInput;
 use crate::syntax::{NodeId, Syntax};
-use crate::text::format::{Argument, Format};
+use crate::text::format::{Argument, Format, Piece, SpecPart};
 use crate::text::literal::{self, Flavor};
 use crate::text::token::Extent;
 use syn::{Expr, Stmt};
@@ -142,6 +142,10 @@ pub(super) fn merged(golfer: &Golfer<'_>) -> Vec<Proposal> {
                 .editable()
                 .filter_map(|(node, _)| unborrowed(golfer, node)),
         );
+        let calls = program
+            .editable()
+            .filter(|(_, syntax)| matches!(syntax, Syntax::Call(_)));
+        proposals.extend(calls.filter_map(|(node, _)| displayed(golfer, node)));
     }
     proposals
 }
@@ -291,6 +295,50 @@ fn unborrowed(golfer: &Golfer<'_>, node: NodeId) -> Option<Proposal> {
     })
 }
 
+/// `{:?}` prints an integer or a `bool` as `{}` does.
+fn displayed(golfer: &Golfer<'_>, node: NodeId) -> Option<Proposal> {
+    let program = golfer.program;
+    let print =
+        Print::at(program, node).filter(|it| it.writer.is_none() && it.text.contains(":?}"))?;
+    let token = print
+        .string
+        .filter(|_| print.counts_its_arguments(program) && !print.text.contains(".*"))?;
+    let mut format = Format::parse(&print.text)?;
+    let mut arguments = print.arguments.iter().copied();
+    for piece in &mut format.pieces {
+        let Piece::Placeholder(hole) = piece else {
+            continue;
+        };
+        let value = match &hole.value {
+            Argument::Named(name) => {
+                let mut variables = program
+                    .captured_by(token)
+                    .map(|it| &program.resolution.symbols[it]);
+                variables
+                    .find(|it| it.name == *name)
+                    .map(|it| program.node_at(it.token))
+            }
+            _ => arguments.next(),
+        };
+        let ty = value.map(|value| golfer.type_of(value).peeled());
+        if ty.is_some_and(|ty| ty.is_integer() || ty.0 == "bool")
+            && matches!(&hole.spec[..], [SpecPart::Text(text)] if text == "?")
+        {
+            hole.spec.clear();
+        }
+    }
+    let code = Code::new(&literal::respell(
+        Flavor::Str,
+        &format.value(),
+        program.text(token),
+    ));
+    Some(Proposal::new(
+        2,
+        print.extent,
+        Edit::replacing(token..token + 1, code),
+    ))
+}
+
 /// `println!("a")` as `print!("a\n")`. That is shorter with a raw line break, or if `print` has an alias.
 pub(super) fn line_ends(golfer: &Golfer<'_>) -> Vec<Proposal> {
     let program = golfer.program;
@@ -301,10 +349,11 @@ pub(super) fn line_ends(golfer: &Golfer<'_>) -> Vec<Proposal> {
         .filter_map(|(node, _)| Print::at(program, node))
         .collect();
     let streams = ["print", "eprint", "write"];
+    let has_raw_breaks = program.settings.options.raw_controls
+        || prints.iter().any(|it| it.spelling(program).contains('\n'));
     let may_gain = streams.map(|stream| {
         program.has_std_macro(stream)
-            && (program.settings.options.raw_controls
-                || prints.iter().any(|print| print.name == stream))
+            && (has_raw_breaks || prints.iter().any(|print| print.name == stream))
     });
     let mut proposals: Vec<Proposal> = Vec::new();
     // `println!()` is shorter as it is, unless it is the last to keep its name.

@@ -177,7 +177,10 @@ impl Lookup<'_> {
             || self.settings.crates.iter().any(|known| known == name);
         let is_container = matches!(name.as_str(), "Vec" | "String" | "Option")
             && self.settings.options.level >= Level::Typed;
-        space == Space::Type && (is_crate || is_container || standard_library::is_primitive(name))
+        // An import's own path is remembered, so it must not be resolved in the other way.
+        let sees_module = self.sees_primitive_modules && self.resolving.is_empty();
+        let is_primitive = standard_library::is_primitive(name) && !sees_module;
+        space == Space::Type && (is_crate || is_container || is_primitive)
     }
 
     pub(super) fn add_definition(&self, symbol: SymbolId, name: &Name, found: &mut Found) {

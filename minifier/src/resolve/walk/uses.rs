@@ -54,6 +54,11 @@ impl Walker<'_> {
         self.out
             .glob_uses
             .extend(found.globs.iter().map(|&glob| (token, glob)));
+        if standard_library::is_primitive(name) && self.table.tree().reads(token + 1, &[":", ":"]) {
+            let globs = self.lookup.globs_of_primitive(self.scope, name);
+            let uses = globs.iter().map(|&glob| (token, glob));
+            self.out.glob_uses.extend(uses);
+        }
         if found.is_open {
             self.out.uncertain.extend(&found.entries);
         }
