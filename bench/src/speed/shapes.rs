@@ -62,7 +62,7 @@ pub const ALL: &[Shape] = &[
         r#"let text = match seed { «§ => { "name §" },» _ => "x" }; println!("{}", text);"#),
     shape("array", 25000, "static TABLE: [u32; №] = [«0x§,»];",
         r#"println!("{}", TABLE[seed as usize]);"#),
-    shape("tuple_table", 2000,
+    shape("tuple_table", 1000,
         r#"static TABLE: &[(char, u32, &str)] = &[«('\u{1§}', §, "name §"),»];"#,
         r#"println!("{:?}", TABLE[seed as usize]);"#),
     shape("string", 50000, r#"static TEXT: &str = "«ab \"c\" \n d»";"#, r#"println!("{}", TEXT);"#),
