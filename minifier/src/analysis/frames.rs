@@ -88,7 +88,7 @@ fn reaches_large(program: &Program<'_>, ty: &Ty, reach: usize) -> bool {
     let is_large = qualities::of(program, ty)
         .size
         .is_some_and(|size| size > SMALL);
-    let holds_large = match ty {
+    let holds_large = || match ty {
         Ty::Array(..) => qualities::of(program, ty).size.is_none(),
         Ty::Own(..) if reach == 0 => true,
         Ty::Own(symbol, _) => {
@@ -101,7 +101,7 @@ fn reaches_large(program: &Program<'_>, ty: &Ty, reach: usize) -> bool {
         _ => false,
     };
     is_large
-        || holds_large
+        || holds_large()
         || ty
             .parts()
             .iter()

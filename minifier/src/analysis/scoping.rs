@@ -9,25 +9,25 @@ use crate::text::token::{Extent, Kind, Name};
 
 /// The innermost module or block with items around `node`.
 pub(crate) fn scope_of(program: &Program<'_>, node: NodeId) -> ScopeId {
-    let scope = |outer: NodeId| {
-        let brace = match program.syntax(outer) {
+    program.scopes_inside()[program.parent(node)] as ScopeId
+}
+
+/// For each node, the scope that its children are in.
+pub(crate) fn scopes_inside(program: &Program<'_>) -> Vec<u32> {
+    let opened_by = |node: NodeId| {
+        let brace = match program.syntax(node) {
             Syntax::Block(block) => &block.brace_token,
             Syntax::Item(syn::Item::Mod(module)) => &module.content.as_ref()?.0,
             _ => return None,
         };
-        program
-            .resolution
-            .scopes
-            .by_brace
-            .get(&id(brace.span.join()))
-            .copied()
+        let by_brace = &program.resolution.scopes.by_brace;
+        Some(*by_brace.get(&id(brace.span.join()))? as u32)
     };
-    program
-        .index
-        .ancestors(node)
-        .skip(1)
-        .find_map(scope)
-        .unwrap_or(0)
+    let mut scopes = vec![0; program.index.nodes.len()];
+    for node in 1..scopes.len() {
+        scopes[node] = opened_by(node).unwrap_or(scopes[program.parent(node)]);
+    }
+    scopes
 }
 
 /// The outermost function, impl or other item of a module around `node`.

@@ -34,6 +34,9 @@ pub(super) struct ImportPath {
     pub last: [Rc<Found>; 3],
 }
 
+/// A segment's result, after that of the one before, which is held so that its address stays taken.
+type Step = (Rc<Found>, Rc<Found>);
+
 pub(super) struct Lookup<'s> {
     pub all: &'s Scopes,
     pub settings: &'s Settings<'s>,
@@ -45,6 +48,10 @@ pub(super) struct Lookup<'s> {
     are_globs_settled: bool,
     imports: FxHashMap<SymbolId, Rc<ImportPath>>,
     searches: FxHashMap<(ScopeId, Space, Name, bool), Rc<Found>>,
+    /// What `crate`, `self` and `super` find.
+    modules: FxHashMap<Option<SymbolId>, Rc<Found>>,
+    /// By the address of the segment before.
+    segments: FxHashMap<(*const Found, Space, Name), Step>,
     /// Set while [`Self::globs_of_primitive`] searches, with what it has found before.
     sees_primitive_modules: bool,
     primitive_globs: FxHashMap<(ScopeId, Name), Vec<SymbolId>>,
@@ -74,6 +81,8 @@ impl<'s> Lookup<'s> {
             are_globs_settled: false,
             imports: FxHashMap::default(),
             searches: FxHashMap::default(),
+            modules: FxHashMap::default(),
+            segments: FxHashMap::default(),
             sees_primitive_modules: false,
             primitive_globs: FxHashMap::default(),
             resolving: Vec::new(),
@@ -203,7 +212,8 @@ impl<'s> Lookup<'s> {
 
     /// The first segment of a path, locals aside.
     pub fn first(&mut self, scope: ScopeId, start: Start, space: Space, name: &Name) -> Rc<Found> {
-        let mut modules = self.all.modules_around(scope);
+        let all = self.all;
+        let mut modules = all.modules_around(scope);
         match name.as_str() {
             "crate" => return self.module(Some(ROOT)),
             "self" if start == Start::Global => return self.module(Some(ROOT)),
@@ -290,20 +300,34 @@ impl<'s> Lookup<'s> {
         }
     }
 
-    fn module(&self, scope: Option<ScopeId>) -> Rc<Found> {
-        let mut found = Found {
-            is_settled: true,
-            ..Found::default()
-        };
-        found
-            .targets
-            .own
-            .extend(scope.and_then(|scope| self.all.scopes[scope].owner));
-        Rc::new(found)
+    fn module(&mut self, scope: Option<ScopeId>) -> Rc<Found> {
+        let owner = scope.and_then(|scope| self.all.scopes[scope].owner);
+        let found = self.modules.entry(owner).or_insert_with(|| {
+            let mut found = Found {
+                is_settled: true,
+                ..Found::default()
+            };
+            found.targets.own.extend(owner);
+            Rc::new(found)
+        });
+        found.clone()
     }
 
     /// The segment after `previous`. Members of types and traits are not found.
-    pub fn next(&mut self, previous: &Found, space: Space, name: &Name) -> Rc<Found> {
+    pub fn next(&mut self, previous: &Rc<Found>, space: Space, name: &Name) -> Rc<Found> {
+        if !self.resolving.is_empty() {
+            return self.search_next(previous, space, name);
+        }
+        let key = (Rc::as_ptr(previous), space, name.clone());
+        if let Some((_, found)) = self.segments.get(&key) {
+            return found.clone();
+        }
+        let found = self.search_next(previous, space, name);
+        self.segments.insert(key, (previous.clone(), found.clone()));
+        found
+    }
+
+    fn search_next(&mut self, previous: &Found, space: Space, name: &Name) -> Rc<Found> {
         let all = self.all;
         let mut found = Found::default();
         for &target in &previous.targets.own {

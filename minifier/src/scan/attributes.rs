@@ -28,19 +28,20 @@ const STD_DERIVES: [&str; 9] = [
 ];
 
 /// The attributes that the one opening at `open` stands for, out of `cfg_attr` and `unsafe`.
-pub(crate) fn unwrapped(tree: &Tree<'_>, open: usize) -> Vec<Extent> {
-    let mut pending = vec![tree.inside(open)];
-    let mut found = Vec::new();
-    while let Some(meta) = pending.pop() {
-        match (tree.text(meta.start), tree.text(meta.start + 1)) {
-            ("cfg_attr", "(") => pending.extend(arguments(tree, &meta).into_iter().skip(1)),
-            ("unsafe", "(") => pending.push(tree.inside(meta.start + 1)),
-            // A fragment that a macro passed on.
-            ("$meta", _) => pending.push(tree.inside(meta.start)),
-            _ => found.push(meta),
+pub(crate) fn unwrapped<'t>(tree: &'t Tree<'_>, open: usize) -> impl Iterator<Item = Extent> + 't {
+    let (mut next, mut pending) = (Some(tree.inside(open)), Vec::new());
+    std::iter::from_fn(move || {
+        loop {
+            let meta = next.take().or_else(|| pending.pop())?;
+            match (tree.text(meta.start), tree.text(meta.start + 1)) {
+                ("cfg_attr", "(") => pending.extend(arguments(tree, &meta).into_iter().skip(1)),
+                ("unsafe", "(") => next = Some(tree.inside(meta.start + 1)),
+                // A fragment that a macro passed on.
+                ("$meta", _) => next = Some(tree.inside(meta.start)),
+                _ => return Some(meta),
+            }
         }
-    }
-    found
+    })
 }
 
 /// The list in an attribute such as `derive(A, B)`.
@@ -70,14 +71,12 @@ pub(crate) fn is_wrapper(tree: &Tree<'_>, meta: &Extent) -> bool {
 
 /// Whether the attribute opening at `open` hands its item to a macro that may read all of it.
 pub(crate) fn is_procedural(tree: &Tree<'_>, open: usize) -> bool {
-    unwrapped(tree, open)
-        .iter()
-        .any(|meta| match tree.text(meta.start) {
-            "derive" => arguments(tree, meta)
-                .iter()
-                .any(|entry| std_derive(tree, entry).is_none() && tree.text(entry.start) != "$"),
-            // Only a macro's body has these, and its expansion is what counts.
-            "$" => false,
-            name => !BUILT_IN.contains(&name) && !is_wrapper(tree, meta),
-        })
+    unwrapped(tree, open).any(|meta| match tree.text(meta.start) {
+        "derive" => arguments(tree, &meta)
+            .iter()
+            .any(|entry| std_derive(tree, entry).is_none() && tree.text(entry.start) != "$"),
+        // Only a macro's body has these, and its expansion is what counts.
+        "$" => false,
+        name => !BUILT_IN.contains(&name) && !is_wrapper(tree, &meta),
+    })
 }

@@ -126,9 +126,7 @@ impl<'a> Builder<'a, '_> {
     fn has_attribute(&self, attrs: &[Attribute], start: &[&str]) -> bool {
         let tree = self.table.tree();
         brackets(attrs).any(|open| {
-            attributes::unwrapped(&tree, open)
-                .iter()
-                .any(|meta| tree.reads(meta.start, start))
+            attributes::unwrapped(&tree, open).any(|meta| tree.reads(meta.start, start))
         })
     }
 

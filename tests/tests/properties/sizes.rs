@@ -96,7 +96,7 @@ fn snapshot_inputs() -> Vec<(String, Program)> {
     files.extend(games.map(|game| root.join(format!("golf/{game}/explained.rs"))));
     files.sort();
     let load = |file: PathBuf| {
-        let name = file.strip_prefix(&root).unwrap().display().to_string();
+        let name = file.strip_prefix(root).unwrap().display().to_string();
         let program = Program::new(fs::read_to_string(&file).unwrap());
         (name, program.edition(Edition::E2024))
     };

@@ -1,7 +1,7 @@
 //! The type of each form of expression.
 
 use super::callees::{self, Callee};
-use super::{Receiver, Ty, late, type_of, variable_type, written};
+use super::{FieldPositions, Receiver, Ty, late, type_of, variable_type, written};
 use crate::analysis::precedence::{Precedence, of_operator};
 use crate::analysis::program::Program;
 use crate::analysis::{context, definitions, jumps, kinds, qualities, usage};
@@ -85,11 +85,10 @@ fn of_block(program: &Program<'_>, block: NodeId) -> Ty {
         last.map(|last| program.syntax(last)),
     ) {
         (Some(tail), _) if !program.has_attributes(tail) => type_of(program, tail),
-        (None, Some(Syntax::Stmt(Stmt::Expr(jump, _))))
-            if matches!(jump, Expr::Return(_) | Expr::Break(_) | Expr::Continue(_)) =>
-        {
-            Ty::Never
-        }
+        (
+            None,
+            Some(Syntax::Stmt(Stmt::Expr(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_), _))),
+        ) => Ty::Never,
         // It is `()`, unless it never ends and so takes any type.
         _ => Ty::Unknown,
     }
@@ -206,17 +205,27 @@ pub(crate) fn field_named<'f>(
     member: &syn::Member,
 ) -> Option<&'f syn::Field> {
     let name = |ident: &syn::Ident| program.token(id(ident.span())).name();
-    match member {
+    match (member, fields) {
         // `cfg` can take fields away, which numbers the others anew.
-        syn::Member::Unnamed(_) if fields.iter().any(|field| !field.attrs.is_empty()) => None,
-        syn::Member::Unnamed(position) => fields.iter().nth(position.index as usize),
-        syn::Member::Named(wanted) => {
-            let wanted = Some(name(wanted));
-            let mut named = fields
-                .iter()
-                .filter(|field| field.ident.as_ref().map(name) == wanted);
-            named.next().filter(|_| named.next().is_none())
+        (syn::Member::Unnamed(_), _) if fields.iter().any(|field| !field.attrs.is_empty()) => None,
+        (syn::Member::Unnamed(position), _) => fields.iter().nth(position.index as usize),
+        (syn::Member::Named(wanted), syn::Fields::Named(fields)) => {
+            let mut all = program.inference().field_positions.borrow_mut();
+            let positions = all.entry(id(fields.brace_token.span.join()));
+            let positions = positions.or_insert_with(|| {
+                let mut positions = FieldPositions::default();
+                let names = fields.named.iter().flat_map(|field| &field.ident).map(name);
+                for (position, name) in names.enumerate() {
+                    let entry = positions.entry(name);
+                    entry
+                        .and_modify(|twice| *twice = None)
+                        .or_insert(Some(position));
+                }
+                positions
+            });
+            Some(&fields.named[(*positions.get(&name(wanted))?)?])
         }
+        (syn::Member::Named(_), _) => None,
     }
 }
 

@@ -22,6 +22,7 @@ pub(crate) use written::{layouts, of_field, own, returned, written};
 use crate::analysis::program::Program;
 use crate::resolve::SymbolId;
 use crate::syntax::NodeId;
+use crate::text::token::Name;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 
@@ -42,8 +43,13 @@ struct Answer {
     is_late: bool,
 }
 
+/// Where each field stands in its struct. `None` if several have the name, under different `cfg`s.
+type FieldPositions = FxHashMap<Name, Option<usize>>;
+
 #[derive(Default)]
 pub(crate) struct Inference {
+    /// By the token of the struct's brace.
+    field_positions: RefCell<FxHashMap<usize, FieldPositions>>,
     answers: RefCell<FxHashMap<Subject, Answer>>,
     /// Whether the question being answered has used anything late.
     is_late: Cell<bool>,

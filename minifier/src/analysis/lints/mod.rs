@@ -12,7 +12,14 @@ use crate::analysis::statements::Let;
 use crate::analysis::{kinds, types, values};
 use crate::resolve::{Role, SymbolId};
 use crate::syntax::{NodeId, Syntax};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use syn::Expr;
+
+/// Whether rustc may know a part of a struct, tuple or array, by its node and the reach of the
+/// question. One literal may have thousands of fields, and be asked about for each.
+#[derive(Default)]
+pub(crate) struct KnownLiterals(RefCell<FxHashMap<(NodeId, usize), bool>>);
 
 /// Whether a lint looks for this value where it is written as an argument: `flag.load(Release)`
 /// and `read(null())` are errors, but not with a variable in between.
@@ -82,7 +89,14 @@ fn is_known_within(
             _ => program.text(program.extent(node).end - 1) != "self" || known.contains(&None),
         },
         Some(Expr::Tuple(_) | Expr::Struct(_) | Expr::Array(_) | Expr::Range(_)) => {
-            program.operands(node).any(is_known)
+            let answers = &program.known_literals().0;
+            if !known.is_empty() {
+                return program.operands(node).any(is_known);
+            }
+            let remembered = answers.borrow().get(&(node, reach)).copied();
+            let answer = remembered.unwrap_or_else(|| program.operands(node).any(is_known));
+            answers.borrow_mut().insert((node, reach), answer);
+            answer
         }
         // rustc sees the zero in `Stride(0)` and in `Some(0)`.
         Some(Expr::Call(_)) => {

@@ -4,6 +4,7 @@ use super::Program;
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::definitions::{self, Definitions};
 use crate::analysis::inference::{self, Inference};
+use crate::analysis::lints::KnownLiterals;
 use crate::analysis::qualities::{self, OwnQualities};
 use crate::analysis::{frames, scoping};
 use crate::api::options::Level;
@@ -32,6 +33,8 @@ pub(super) struct Lookups {
     calls_unknown_macro: OnceCell<bool>,
     definitions: OnceCell<Definitions>,
     largest_value: OnceCell<u64>,
+    scopes_inside: OnceCell<Vec<u32>>,
+    known_literals: KnownLiterals,
     inference: Inference,
     own_qualities: OwnQualities,
     call_graph: CallGraph,
@@ -57,6 +60,15 @@ impl Program<'_> {
             .lookups
             .largest_value
             .get_or_init(|| frames::largest_value(self))
+    }
+
+    pub fn scopes_inside(&self) -> &[u32] {
+        let scopes = &self.lookups.scopes_inside;
+        scopes.get_or_init(|| scoping::scopes_inside(self))
+    }
+
+    pub fn known_literals(&self) -> &KnownLiterals {
+        &self.lookups.known_literals
     }
 
     pub fn inference(&self) -> &Inference {

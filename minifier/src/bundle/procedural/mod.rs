@@ -164,7 +164,7 @@ fn macro_uses(layout: &Layout) -> Vec<(usize, bool)> {
     for at in (0..layout.tokens.len()).filter(|&at| layout.is_live(at)) {
         uses.extend(layout.macro_call_at(at).map(|_| (at, false)));
         let metas = layout.attribute_at(at).map(|open| unwrapped(layout, open));
-        for meta in metas.iter().flatten().filter(|meta| !meta.is_empty()) {
+        for ref meta in metas.into_iter().flatten().filter(|meta| !meta.is_empty()) {
             if layout.text(meta.start) != "derive" {
                 uses.push((last_name(meta), false));
                 continue;

@@ -25,10 +25,12 @@ const TRIALS_FOR_LARGE: usize = 4;
 const MOST_TOKENS: usize = 3 * FULLY_JUDGED;
 const TOKENS_OVER_ALL_MEASURES: usize = 40_000;
 
+type Tidy<'d> = dyn Fn(Vec<Token>, &mut Ledger) -> Option<Vec<Token>> + 'd;
+
 /// What the driver does for a judge.
 pub(crate) struct Driver<'d> {
     /// Runs the early rewrites of -O1.
-    pub tidy: &'d dyn Fn(Vec<Token>, &mut Ledger) -> Option<Vec<Token>>,
+    pub tidy: &'d Tidy<'d>,
     /// The size that these tokens will have when -O1 is done with them.
     pub measure: &'d dyn Fn(&[Token]) -> usize,
 }

@@ -26,8 +26,7 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
     let mut last_derive: Option<(NodeId, usize)> = None;
     for (node, open) in program.editable_attributes() {
         let (extent, item) = (program.extent(node), program.parent(node));
-        let metas = attributes::unwrapped(tree, open);
-        if metas.iter().all(|meta| is_needless(program, meta)) {
+        if attributes::unwrapped(tree, open).all(|meta| is_needless(program, &meta)) {
             edits.offer(program, Edit::deleting(extent));
         } else if tree.reads(open + 1, &["derive", "("])
             && let Some((owner, close)) = last_derive.replace((item, tree.partner(open + 2)))
