@@ -2,6 +2,7 @@
 //! the tokens that it changes or relies on, and one that clashes waits for the next round.
 
 pub(crate) mod expression;
+pub(crate) mod fragments;
 pub(crate) mod imports;
 pub(crate) mod paths;
 pub(crate) mod substitution;

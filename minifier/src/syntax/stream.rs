@@ -26,7 +26,7 @@ pub(super) struct Ruler {
 
 /// What syn is shown of the invisible delimiters around a fragment. It takes invisible groups only
 /// in some places, so they stay only where they group.
-pub(super) enum Grouping {
+pub(crate) enum Grouping {
     None,
     Invisible,
     Parentheses,
@@ -100,7 +100,7 @@ pub(crate) fn learn_literals(tree: &Tree<'_>) {
     })
 }
 
-pub(super) fn grouping(tree: &Tree<'_>, open: usize) -> Grouping {
+pub(crate) fn grouping(tree: &Tree<'_>, open: usize) -> Grouping {
     let inside = tree.inside(open);
     let next = tree.tokens.get(inside.end + 1);
     let is_plain_path = || {

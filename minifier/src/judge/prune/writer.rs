@@ -1,6 +1,7 @@
 //! Writes a program out with parts left out, and with the calls that make items expanded.
 
 use crate::analysis::program::Program;
+use crate::edit::fragments::visible_delimiter;
 use crate::syntax::table::is_invisible;
 use crate::syntax::{Call, Meaning, NodeId, Syntax};
 use crate::text::lexer;
@@ -240,31 +241,4 @@ pub(super) fn item_call<'a>(program: &Program<'a>, node: NodeId) -> Option<&'a C
     program.index.call(mac).filter(|call| {
         matches!(&call.meaning, Meaning::Expanded { expansions, .. } if expansions.len() == 1)
     })
-}
-
-/// What must be written for the invisible delimiter at `at`: `$e * 2` with `1 + 1` is `(1 + 1) * 2`.
-fn visible_delimiter(program: &Program<'_>, at: usize) -> &'static str {
-    let tree = &program.tree;
-    let (open, close) = (at.min(tree.partner(at)), at.max(tree.partner(at)));
-    let (before, after) = (tree.text_before(open), tree.text(close + 1));
-    let is_path = || {
-        tree.inside(open).all(|inner| {
-            let token: &Token = program.token(inner);
-            token.kind == Kind::Ident && !token.is_any(&["as", "dyn", "return"])
-                || token.is(":")
-                || is_invisible(token)
-        })
-    };
-    let is_one_tree = tree.skip(open + 1) == close && !is_invisible(program.token(open + 1));
-    let is_set_apart =
-        matches!(before, "(" | "[" | "," | "$expr") && matches!(after, ")" | "]" | "," | ";" | "$");
-    let pair: [&str; 2] = match tree.text(open) {
-        "$expr" if !is_one_tree && !is_set_apart && !is_path() => ["(", ")"],
-        "$pat" if !is_set_apart && tree.inside(open).any(|at| tree.text(at) == "|") => ["(", ")"],
-        "$ty" if before == "as" && after == "<" => ["(", ")"],
-        "$ty" if before == "&" && tree.inside(open).any(|at| tree.text(at) == "+") => ["(", ")"],
-        "$ty" if tree.reads(close + 1, &[":", ":"]) && !is_path() => ["<", ">"],
-        _ => ["", ""],
-    };
-    pair[usize::from(at == close)]
 }

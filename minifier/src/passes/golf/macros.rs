@@ -4,6 +4,7 @@ use super::{Golfer, Proposal};
 use crate::analysis::precedence::Shape;
 use crate::analysis::program::Program;
 use crate::analysis::scoping;
+use crate::edit::fragments::visible_delimiter;
 use crate::edit::{Code, Edit, expression};
 use crate::resolve::{Referent, SymbolId};
 use crate::syntax::table::is_invisible;
@@ -148,21 +149,15 @@ fn is_hygienic(program: &Program<'_>, node: NodeId, inside: &Extent, input: &Ext
             })
 }
 
-/// The tokens of `extent`, with parentheses in the place of the invisible ones around an expression.
+/// The tokens of `extent`, with parentheses in the place of the invisible ones that group.
 fn written(program: &Program<'_>, extent: Extent) -> Option<Code> {
     let (mut code, mut next) = (Code::default(), extent.start);
     for at in extent.clone().filter(|&at| is_invisible(program.token(at))) {
         let open = at.min(program.tree.partner(at));
         extent.contains(&open).then_some(())?;
-        let is_compound =
-            program.tree.inside(open).len() > 1 && program.text(open).starts_with("$expr");
         code = code
             .copy(program, next..at)
-            .text(match program.token(at).kind {
-                _ if !is_compound => "",
-                Kind::Open => "(",
-                _ => ")",
-            });
+            .text(visible_delimiter(program, at));
         next = at + 1;
     }
     Some(code.copy(program, next..extent.end))
