@@ -13,14 +13,12 @@ use table::Case;
 
 fn tables() -> Vec<(String, Vec<Case>)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("passes");
-    let wanted = std::env::var("PASS").ok();
     let files = fs::read_dir(folder).unwrap().flatten();
     let tables = files.filter_map(|file| {
         let name = file.file_name().into_string().unwrap();
         let pass = name.strip_suffix(".txt")?;
-        let is_wanted = wanted.as_ref().is_none_or(|wanted| wanted == pass);
-        let cases = || table::parse(pass, &fs::read_to_string(file.path()).unwrap());
-        is_wanted.then(|| (pass.to_owned(), cases()))
+        let cases = table::parse(pass, &fs::read_to_string(file.path()).unwrap());
+        Some((pass.to_owned(), cases))
     });
     tables.collect()
 }
@@ -96,16 +94,18 @@ fn check(cases: &[Case]) -> Outcome {
 
 #[test]
 fn each_case_becomes_or_stays_and_prints_the_same() {
-    assert_all(tables(), |cases| check(&cases));
+    let mut tables = tables();
+    if let Ok(wanted) = std::env::var("PASS") {
+        tables.retain(|(pass, _)| *pass == wanted);
+    }
+    assert_all(tables, |cases| check(&cases));
 }
 
 #[test]
 fn each_pass_of_level_1_has_cases_of_both_kinds() {
     let tables = tables();
     let passes = halfkilo::passes().filter(|&(_, level)| level == Level::Syntax);
-    let wanted =
-        passes.filter(|(pass, _)| std::env::var("PASS").map_or(true, |only| only == *pass));
-    assert_all(wanted.map(|(pass, _)| (pass.to_owned(), pass)), |pass| {
+    assert_all(passes.map(|(pass, _)| (pass.to_owned(), pass)), |pass| {
         let table = tables.iter().find(|(name, _)| name == pass);
         let (_, cases) = table.ok_or("it has no table")?;
         let changed = cases.iter().filter(|case| case.after.is_some()).count();

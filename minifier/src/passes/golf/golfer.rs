@@ -66,6 +66,21 @@ impl<'g> Golfer<'g> {
         })
     }
 
+    /// Whether `node` has the program's type called `name`, perhaps behind references.
+    pub fn has_own_type(&self, node: NodeId, name: &str) -> bool {
+        let ty = self.type_of(node).peeled();
+        let path = ty.0.split('<').next().unwrap_or_default();
+        !path.starts_with("std::") && path.rsplit("::").next() == Some(name)
+    }
+
+    /// Whether rustc would notice a missed use of an item. It sees none under `#[cfg(windows)]`.
+    pub fn sees_every_use(&self) -> bool {
+        let program = self.program;
+        !program.pins.has_outside_users
+            && program.index.opaque.is_empty()
+            && !program.index.nodes.iter().any(|node| node.is_conditional)
+    }
+
     pub fn callee(&self, extent: Extent) -> Option<&'g Step> {
         self.reported?.callee(self.program, extent)
     }
@@ -247,7 +262,7 @@ impl<'g> Golfer<'g> {
     }
 
     /// Whether `node` is the `Some` of `Some(1)`.
-    fn is_constructor(&self, node: NodeId) -> bool {
+    pub fn is_constructor(&self, node: NodeId) -> bool {
         let call = self.program.parent(node);
         call + 1 == node
             && matches!(self.program.expr(call), Some(Expr::Call(_)))

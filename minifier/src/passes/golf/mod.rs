@@ -6,6 +6,7 @@
 mod branches;
 mod choices;
 mod constants;
+mod displays;
 mod exits;
 mod expressions;
 mod golfer;
@@ -36,10 +37,11 @@ pub(super) const EARLY: &[Rewrite] = &[
 pub(super) const LATE: &[Rewrite] = &[late("idioms", idioms::run)];
 
 /// The passes that only -O2 has.
-pub(crate) const TYPED_PASSES: [&str; 10] = [
+pub(crate) const TYPED_PASSES: [&str; 11] = [
     "macros",
     "tables",
     "expressions",
+    "displays",
     "tuples",
     "typed-idioms",
     "unused-lets",
@@ -52,11 +54,12 @@ pub(crate) const TYPED_PASSES: [&str; 10] = [
 type Rule = fn(&Golfer<'_>) -> Vec<Proposal>;
 
 /// Where two proposals clash, the earlier rule wins.
-const TYPED_RULES: [(&str, Rule); 12] = [
+const TYPED_RULES: [(&str, Rule); 13] = [
     ("macros", macros::expanded),
     ("tables", constants::moved),
     ("typed-idioms", idioms::typed),
     ("expressions", expressions::inlined),
+    ("displays", displays::inlined),
     ("unused-lets", lets::unused),
     ("prints", prints::merged),
     ("branches", control_flow),

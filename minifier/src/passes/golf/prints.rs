@@ -61,7 +61,7 @@ impl<'p> Print<'p> {
         self.name.trim_end_matches("ln")
     }
 
-    fn line_end(&self) -> &'static str {
+    pub fn line_end(&self) -> &'static str {
         if self.name.ends_with("ln") { "\n" } else { "" }
     }
 
@@ -70,7 +70,7 @@ impl<'p> Print<'p> {
     }
 
     /// Whether it takes each argument once and in order, so that more may stand on either side.
-    fn counts_its_arguments(&self, program: &Program<'_>) -> bool {
+    pub fn counts_its_arguments(&self, program: &Program<'_>) -> bool {
         let is_named = |&argument: &NodeId| matches!(program.expr(argument), Some(Expr::Assign(_)));
         !self.arguments.iter().any(is_named)
             && Format::parse(&self.text).is_some_and(|mut format| {

@@ -26,13 +26,7 @@ struct Change<'c> {
 
 pub(super) fn unnamed(golfer: &Golfer<'_>) -> Vec<Proposal> {
     let program = golfer.program;
-    let settings = program.settings;
-    // rustc would not notice a missed use under another platform's `cfg`.
-    let is_all_compiled = || !program.index.nodes.iter().any(|node| node.is_conditional);
-    let is_free = !program.pins.has_outside_users
-        && program.index.opaque.is_empty()
-        && settings.has_rust(versions::SELF_CONSTRUCTORS)
-        && is_all_compiled();
+    let is_free = golfer.sees_every_use() && program.settings.has_rust(versions::SELF_CONSTRUCTORS);
     program
         .editable()
         .filter(|_| is_free)
@@ -115,15 +109,7 @@ type Entry<'e> = (&'e Member, bool);
 
 impl Change<'_> {
     fn is_own(&self, node: NodeId) -> bool {
-        let path = self
-            .golfer
-            .type_of(node)
-            .peeled()
-            .0
-            .split('<')
-            .next()
-            .unwrap_or_default();
-        !path.starts_with("std::") && path.rsplit("::").next() == Some(self.name)
+        self.golfer.has_own_type(node, self.name)
     }
 
     /// The token of a field's name, and its number.

@@ -2,11 +2,13 @@
 
 use crate::analysis::program::Program;
 use crate::edit::{Code, Edit, Edits};
-use crate::resolve::{Role, SymbolId};
+use crate::resolve::{ForeignPath, Role, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::token::{Extent, Kind};
-use syn::{GenericParam, ImplItem, Item, TraitItem, Type, WherePredicate};
+use syn::{
+    GenericArgument, GenericParam, ImplItem, Item, PathArguments, TraitItem, Type, WherePredicate,
+};
 
 pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
     for (node, syntax) in program.editable() {
@@ -17,6 +19,9 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
             Syntax::Type(Type::Reference(_)) => {
                 static_in_constant(program, node).into_iter().collect()
             }
+            Syntax::Type(Type::Path(path)) => anonymous_lifetimes(program, node, path)
+                .into_iter()
+                .collect(),
             Syntax::Generics(generics) if !generics.params.is_empty() => {
                 where_clause(program, node, generics)
                     .or_else(|| elided_lifetime(program, node, generics))
@@ -54,6 +59,44 @@ fn static_in_constant(program: &Program<'_>, node: NodeId) -> Option<Edit> {
     );
     (is_constant && program.text(lifetime) == "'static")
         .then(|| Edit::deleting(lifetime..lifetime + 1))
+}
+
+/// `Formatter<'_>` is `Formatter` in a signature, unless that is `async`.
+fn anonymous_lifetimes(program: &Program<'_>, node: NodeId, ty: &syn::TypePath) -> Option<Edit> {
+    let segment = ty.path.segments.last()?;
+    let PathArguments::AngleBracketed(list) = &segment.arguments else {
+        return None;
+    };
+    let (name, open) = (id(segment.ident.span()), id(list.lt_token.span));
+    let is_lifetime =
+        |argument: &&GenericArgument| matches!(argument, GenericArgument::Lifetime(_));
+    let count = list.args.iter().filter(is_lifetime).count();
+    if count == 0 || (0..count).any(|number| program.text(open + 1 + 2 * number) != "'_") {
+        return None;
+    }
+    let item = (program.index.ancestors(node)).find(|&outer| !is_plain_type(program, outer))?;
+    let signature = match program.syntax(item) {
+        Syntax::Item(Item::Fn(function)) => &function.sig,
+        Syntax::ImplItem(ImplItem::Fn(function)) => &function.sig,
+        Syntax::TraitItem(TraitItem::Fn(function)) => &function.sig,
+        _ => return None,
+    };
+    // An associated type, as in `T::Item<'_>`, needs its lifetime.
+    let is_type = |symbol: SymbolId| {
+        matches!(
+            program.role(symbol),
+            Role::Struct | Role::Constructor | Role::Enum
+        )
+    };
+    let is_std = |path: &ForeignPath| matches!(&*path[0], "std" | "core" | "alloc");
+    let can_hide = ty.qself.is_none()
+        && signature.asyncness.is_none()
+        && !program.is_wrapped(node)
+        && (program.own(name).is_some_and(is_type) || program.foreign(name).is_some_and(is_std));
+    can_hide.then(|| match count == list.args.len() {
+        true => Edit::deleting(name + 1..id(list.gt_token.span) + 1),
+        false => Edit::deleting(open + 1..open + 1 + 2 * count),
+    })
 }
 
 /// Moves `where T: Bound` to the parameter `T`.
@@ -184,21 +227,25 @@ fn is_elidable(program: &Program<'_>, item: NodeId, lifetime: SymbolId) -> bool 
 
 /// In `fn(&'a u8)` or `dyn Fn(&'a u8)`, an elided lifetime would be a new one of that type's own.
 fn is_in_plain_type(program: &Program<'_>, item: NodeId, token: usize) -> bool {
-    let is_plain = |outer: NodeId| {
-        matches!(
-            program.syntax(outer),
-            Syntax::Type(
-                Type::Reference(_)
-                    | Type::Slice(_)
-                    | Type::Array(_)
-                    | Type::Tuple(_)
-                    | Type::Path(syn::TypePath { qself: None, .. })
-            )
-        )
-    };
     let node = program.node_at(token);
     let around = program.index.ancestors(node);
-    node != item && around.take_while(|&outer| outer != item).all(is_plain)
+    node != item
+        && around
+            .take_while(|&outer| outer != item)
+            .all(|outer| is_plain_type(program, outer))
+}
+
+fn is_plain_type(program: &Program<'_>, node: NodeId) -> bool {
+    matches!(
+        program.syntax(node),
+        Syntax::Type(
+            Type::Reference(_)
+                | Type::Slice(_)
+                | Type::Array(_)
+                | Type::Tuple(_)
+                | Type::Path(syn::TypePath { qself: None, .. })
+        )
+    )
 }
 
 /// `impl<'a> View<'a>` can be `impl View<'_>`, if nothing else names `'a`.
