@@ -8,6 +8,7 @@ pub(crate) mod definitions;
 pub(crate) mod effects;
 pub(crate) mod expected;
 pub(crate) mod frames;
+pub(crate) mod globs;
 pub(crate) mod inference;
 pub(crate) mod jumps;
 pub(crate) mod kinds;

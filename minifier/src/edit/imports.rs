@@ -1,11 +1,13 @@
 //! `use` declarations as flat lists of leaves, and back.
 
+use crate::analysis::globs;
 use crate::analysis::program::Program;
 use crate::edit::{Code, Edit};
-use crate::resolve::{Role, SymbolId};
+use crate::resolve::{Role, ScopeId, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::token::Extent;
+use std::collections::BTreeMap;
 
 /// One name or glob that a `use` brings in.
 #[derive(Clone)]
@@ -16,6 +18,8 @@ pub(crate) struct Leaf {
     pub is_global: bool,
     /// `::{self}`, which in edition 2015 is the crate.
     is_root: bool,
+    /// Where it stands, if it is a glob.
+    glob_scope: Option<ScopeId>,
 }
 
 impl Leaf {
@@ -32,16 +36,15 @@ impl Leaf {
                 .path
                 .first()
                 .is_some_and(|(first, _)| first == "self");
+        let is_glob = program.role(symbol) == Role::Glob;
         let mut path: Vec<usize> = import.path.iter().map(|(_, token)| *token).collect();
-        path.extend(
-            (import.ends_in_self || program.role(symbol) == Role::Glob)
-                .then_some(import.leaf.start),
-        );
+        path.extend((import.ends_in_self || is_glob).then_some(import.leaf.start));
         Some(Self {
             path,
             alias: import.is_renamed.then_some(import.leaf.end - 1),
             is_global: import.is_global,
             is_root,
+            glob_scope: is_glob.then(|| program.resolution.scopes.entries[symbol].scope),
         })
     }
 }
@@ -78,16 +81,41 @@ pub(crate) fn retaining(
     })
 }
 
-/// The shortest `use` tree that holds all of `leaves`.
+/// The shortest `use` tree that holds all of `leaves`, with globs that may clash in their order.
 pub(crate) fn tree(program: &Program<'_>, leaves: &[&Leaf]) -> Code {
-    let (global, relative): (Vec<&Leaf>, Vec<&Leaf>) =
-        leaves.iter().partition(|leaf| leaf.is_global);
-    let mut global = match global.iter().any(|leaf| leaf.is_root) {
-        true => vec![grouped(branches(program, &global, 0))],
-        false => branches(program, &global, 0),
+    let second_glob = leaves.iter().filter_map(|leaf| leaf.glob_scope).nth(1);
+    let keeps_order = second_glob.is_some_and(|scope| globs::may_clash(program, scope));
+    let from_root = |run: Vec<&Leaf>| {
+        let mut found = branches(program, &run, 0, keeps_order);
+        if run.iter().any(|leaf| leaf.is_root) {
+            found = vec![grouped(found)];
+        }
+        let start = if run[0].is_global { "::" } else { "" };
+        found.into_iter().map(|it| Code::new(start).then(it))
     };
-    let global = global.drain(..).map(|branch| Code::new("::").then(branch));
-    grouped(global.chain(branches(program, &relative, 0)).collect())
+    let runs = runs(leaves, keeps_order, |leaf| !leaf.is_global);
+    grouped(runs.into_iter().flat_map(from_root).collect())
+}
+
+/// Gathers the leaves that have the same key. To keep the order of globs, a key may come twice:
+/// `{std::io::*, a::*, std::fmt::*}`.
+fn runs<'l, K: Ord>(
+    leaves: &[&'l Leaf],
+    keeps_order: bool,
+    key: impl Fn(&Leaf) -> K,
+) -> Vec<Vec<&'l Leaf>> {
+    let (fixed, free): (Vec<&Leaf>, Vec<&Leaf>) = leaves
+        .iter()
+        .partition(|leaf| keeps_order && leaf.glob_scope.is_some());
+    let mut by_key: BTreeMap<K, Vec<&Leaf>> = BTreeMap::new();
+    for leaf in free {
+        by_key.entry(key(leaf)).or_default().push(leaf);
+    }
+    let ordered: Vec<Vec<&Leaf>> = fixed
+        .chunk_by(|first, second| key(first) == key(second))
+        .map(|run| [run, &by_key.remove(&key(run[0])).unwrap_or_default()].concat())
+        .collect();
+    by_key.into_values().chain(ordered).collect()
 }
 
 fn grouped(mut branches: Vec<Code>) -> Code {
@@ -102,20 +130,21 @@ fn grouped(mut branches: Vec<Code>) -> Code {
     }
 }
 
-fn branches(program: &Program<'_>, leaves: &[&Leaf], depth: usize) -> Vec<Code> {
+fn branches(program: &Program<'_>, leaves: &[&Leaf], depth: usize, keeps_order: bool) -> Vec<Code> {
     let word = |token: usize| Code::copy_of(program, token..token + 1);
-    let mut sorted = leaves.to_vec();
-    sorted.sort_by_key(|leaf| (leaf.path.len() > depth + 1, program.text(leaf.path[depth])));
-    let shares_prefix = |first: &&Leaf, second: &&Leaf| {
-        first.path.len() > depth + 1
-            && program.text(first.path[depth]) == program.text(second.path[depth])
+    let goes_on = |leaf: &Leaf| leaf.path.len() > depth + 1;
+    let last_word = |leaf: &&Leaf| match leaf.alias {
+        Some(alias) => word(leaf.path[depth]).text("as").then(word(alias)),
+        None => word(leaf.path[depth]),
     };
-    let branch = |run: &[&Leaf]| match run[0].alias {
-        _ if run[0].path.len() > depth + 1 => word(run[0].path[depth])
-            .text("::")
-            .then(grouped(branches(program, run, depth + 1))),
-        Some(alias) => word(run[0].path[depth]).text("as").then(word(alias)),
-        None => word(run[0].path[depth]),
+    let of_run = |run: Vec<&Leaf>| -> Vec<Code> {
+        if !goes_on(run[0]) {
+            return run.iter().map(last_word).collect();
+        }
+        let rest = grouped(branches(program, &run, depth + 1, keeps_order));
+        vec![word(run[0].path[depth]).text("::").then(rest)]
     };
-    sorted.chunk_by(shares_prefix).map(branch).collect()
+    let key = |leaf: &Leaf| (goes_on(leaf), program.text(leaf.path[depth]));
+    let runs = runs(leaves, keeps_order, key);
+    runs.into_iter().flat_map(of_run).collect()
 }

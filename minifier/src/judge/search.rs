@@ -109,8 +109,16 @@ impl<'j> Judge<'j> {
             if new_size >= *size.get_or_insert_with(|| measure(&tokens)) {
                 continue;
             }
-            let answer = self.oracle.trial(&globbed, true, &[])?;
-            if answer.compiles && answer.bodies.match_but_for_imports(&self.baseline.bodies) {
+            let answer = self
+                .oracle
+                .trial(&globbed, true, &["future_incompatible"])?;
+            // A `Result` from both `io::*` and `fmt::*` is only a warning to some compilers.
+            let mut lints = answer.findings.iter().map(|it| &it.diagnostic.code);
+            let is_clear = !lints.any(|lint| lint.starts_with("ambiguous_glob"));
+            if answer.compiles
+                && is_clear
+                && answer.bodies.match_but_for_imports(&self.baseline.bodies)
+            {
                 (tokens, size) = (globbed, Some(new_size));
                 ledger.record("globs", &tokens);
             }

@@ -80,6 +80,7 @@ pub(super) fn walk<'w>(
         suspects: Vec::new(),
     };
     walker.visit_file(file);
+    walker.check_clashing_globs();
     walker.finish();
 }
 

@@ -1,7 +1,7 @@
 //! Merges the `use` declarations of one scope into one tree.
 
 use crate::analysis::program::Program;
-use crate::analysis::scoping;
+use crate::analysis::{globs, scoping};
 use crate::edit::imports::{self, Leaf};
 use crate::edit::{Edit, Edits};
 use crate::resolve::{Role, ScopeId, SymbolId};
@@ -27,7 +27,8 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
                 .push(node);
         }
     }
-    for nodes in groups.values() {
+    for ((scope, _), mut nodes) in groups {
+        leave_out_overtaking(program, scope, &mut nodes);
         // All move up: further down, `use vec as list` might come after a `macro_rules! vec`.
         let leaves: Vec<Leaf> = nodes
             .iter()
@@ -47,6 +48,20 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
                 .iter()
                 .fold(edit, |edit, &node| edit.delete(program.extent(node))),
         );
+    }
+}
+
+/// In `use a::B; pub use std::io::*; use std::fmt::*;` the last must stay behind the second.
+fn leave_out_overtaking(program: &Program<'_>, scope: ScopeId, nodes: &mut Vec<NodeId>) {
+    let all = &program.resolution.scopes;
+    let holders = all.scopes[scope].globs.iter();
+    let holders = holders.map(|&glob| program.resolution.symbols[glob].node);
+    let first_outside = holders
+        .filter(|node| nodes.len() > 1 && *node > nodes[0] && nodes.binary_search(node).is_err())
+        .min();
+    if let Some(barrier) = first_outside.filter(|_| globs::may_clash(program, scope)) {
+        let is_glob = |&leaf: &SymbolId| program.role(leaf) == Role::Glob;
+        nodes.retain(|&node| node < barrier || !all.declared_by(node).iter().any(is_glob));
     }
 }
 

@@ -10,7 +10,7 @@ use crate::resolve::{
 use crate::scan::standard_library;
 use crate::syntax::NodeId;
 use crate::text::token::Name;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 impl Walker<'_> {
@@ -118,6 +118,46 @@ impl Walker<'_> {
                 .hiders
                 .extend(hidden.entries.into_iter().chain([symbol]));
         }
+    }
+
+    /// Where `use a::*; use b::*;` each bring a `Show`, a trait `b::Show` is out of scope. It would
+    /// come in if either were renamed or removed.
+    pub(super) fn check_clashing_globs(&mut self) {
+        let all = self.lookup.all;
+        let crowded = (0..all.scopes.len()).filter(|&scope| all.scopes[scope].globs.len() > 1);
+        let crowded: Vec<ScopeId> = crowded.collect();
+        if crowded.is_empty() {
+            return;
+        }
+        for name in self.names_shared_with_traits() {
+            for &scope in &crowded {
+                let found = self.lookup.behind_explicit(scope, Space::Type, &name);
+                let own: FxHashSet<&SymbolId> = found.targets.own.iter().collect();
+                let foreign = found.targets.foreign.iter().filter(|path| !path.is_empty());
+                let foreign: FxHashSet<&Rc<[Name]>> = foreign.collect();
+                let has_trait = own.iter().any(|&&it| all.entries[it].role == Role::Trait)
+                    || foreign.iter().any(|it| standard_library::may_be_trait(it));
+                if has_trait && own.len() + foreign.len() > 1 && found.globs.len() > 1 {
+                    self.out.hiders.extend(found.entries);
+                }
+            }
+        }
+    }
+
+    /// The names that a trait may have in common with something else.
+    fn names_shared_with_traits(&self) -> Vec<Name> {
+        let mut roles: FxHashMap<&Name, Vec<Role>> = FxHashMap::default();
+        for (entry, symbol) in self.lookup.all.entries.iter().zip(&self.out.symbols) {
+            if entry.spaces().contains(&Space::Type) {
+                roles.entry(&symbol.name).or_default().push(entry.role);
+            }
+        }
+        let shared = roles.into_iter().filter(|(name, roles)| {
+            let is_in_std = || standard_library::has_name(name);
+            (roles.contains(&Role::Trait) && (roles.len() > 1 || is_in_std()))
+                || standard_library::is_trait_name(name)
+        });
+        shared.map(|(name, _)| name.clone()).collect()
     }
 
     pub(super) fn declare_import(&mut self, symbol: SymbolId) {

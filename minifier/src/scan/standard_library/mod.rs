@@ -36,6 +36,14 @@ static MODULES: LazyLock<FxHashMap<&'static str, Module>> = LazyLock::new(|| {
     include_str!("names.txt").lines().map(parse).collect()
 });
 
+static ALL_NAMES: LazyLock<Module> = LazyLock::new(|| {
+    let mut all = Module::default();
+    for (&name, &is_trait) in MODULES.values().flatten() {
+        *all.entry(name).or_default() |= is_trait;
+    }
+    all
+});
+
 pub(crate) fn is_rooted(path: &[Name]) -> bool {
     path.first()
         .is_some_and(|root| CRATES.contains(&root.as_str()))
@@ -68,9 +76,11 @@ pub(crate) fn may_be_trait(path: &[Name]) -> bool {
 
 /// Whether some module of std has a trait of this name.
 pub(crate) fn is_trait_name(name: &str) -> bool {
-    MODULES
-        .values()
-        .any(|module| module.get(name) == Some(&true))
+    ALL_NAMES.get(name) == Some(&true)
+}
+
+pub(crate) fn has_name(name: &str) -> bool {
+    ALL_NAMES.contains_key(name)
 }
 
 pub(crate) fn is_primitive(name: &str) -> bool {
