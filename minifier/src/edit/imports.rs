@@ -1,9 +1,9 @@
 //! `use` declarations as flat lists of leaves, and back.
 
-use crate::analysis::globs;
+use crate::analysis::globs::Ordered;
 use crate::analysis::program::Program;
 use crate::edit::{Code, Edit};
-use crate::resolve::{Role, ScopeId, SymbolId};
+use crate::resolve::{Role, SymbolId};
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::token::Extent;
@@ -18,8 +18,8 @@ pub(crate) struct Leaf {
     pub is_global: bool,
     /// `::{self}`, which in edition 2015 is the crate.
     is_root: bool,
-    /// Where it stands, if it is a glob.
-    glob_scope: Option<ScopeId>,
+    /// It may not trade places with another such leaf.
+    is_ordered: bool,
 }
 
 impl Leaf {
@@ -39,12 +39,13 @@ impl Leaf {
         let is_glob = program.role(symbol) == Role::Glob;
         let mut path: Vec<usize> = import.path.iter().map(|(_, token)| *token).collect();
         path.extend((import.ends_in_self || is_glob).then_some(import.leaf.start));
+        let ordered = program.ordered_imports(program.resolution.scopes.entries[symbol].scope);
         Some(Self {
             path,
             alias: import.is_renamed.then_some(import.leaf.end - 1),
             is_global: import.is_global,
             is_root,
-            glob_scope: is_glob.then(|| program.resolution.scopes.entries[symbol].scope),
+            is_ordered: ordered.is_some_and(|which| is_glob || which == Ordered::All),
         })
     }
 }
@@ -81,32 +82,24 @@ pub(crate) fn retaining(
     })
 }
 
-/// The shortest `use` tree that holds all of `leaves`, with globs that may clash in their order.
+/// The shortest `use` tree that holds all of `leaves`, in their order where that matters.
 pub(crate) fn tree(program: &Program<'_>, leaves: &[&Leaf]) -> Code {
-    let second_glob = leaves.iter().filter_map(|leaf| leaf.glob_scope).nth(1);
-    let keeps_order = second_glob.is_some_and(|scope| globs::may_clash(program, scope));
     let from_root = |run: Vec<&Leaf>| {
-        let mut found = branches(program, &run, 0, keeps_order);
+        let mut found = branches(program, &run, 0);
         if run.iter().any(|leaf| leaf.is_root) {
             found = vec![grouped(found)];
         }
         let start = if run[0].is_global { "::" } else { "" };
         found.into_iter().map(|it| Code::new(start).then(it))
     };
-    let runs = runs(leaves, keeps_order, |leaf| !leaf.is_global);
+    let runs = runs(leaves, |leaf| !leaf.is_global);
     grouped(runs.into_iter().flat_map(from_root).collect())
 }
 
-/// Gathers the leaves that have the same key. To keep the order of globs, a key may come twice:
+/// Gathers the leaves that have the same key. To keep their order, a key may come twice:
 /// `{std::io::*, a::*, std::fmt::*}`.
-fn runs<'l, K: Ord>(
-    leaves: &[&'l Leaf],
-    keeps_order: bool,
-    key: impl Fn(&Leaf) -> K,
-) -> Vec<Vec<&'l Leaf>> {
-    let (fixed, free): (Vec<&Leaf>, Vec<&Leaf>) = leaves
-        .iter()
-        .partition(|leaf| keeps_order && leaf.glob_scope.is_some());
+fn runs<'l, K: Ord>(leaves: &[&'l Leaf], key: impl Fn(&Leaf) -> K) -> Vec<Vec<&'l Leaf>> {
+    let (fixed, free): (Vec<&Leaf>, Vec<&Leaf>) = leaves.iter().partition(|leaf| leaf.is_ordered);
     let mut by_key: BTreeMap<K, Vec<&Leaf>> = BTreeMap::new();
     for leaf in free {
         by_key.entry(key(leaf)).or_default().push(leaf);
@@ -130,7 +123,7 @@ fn grouped(mut branches: Vec<Code>) -> Code {
     }
 }
 
-fn branches(program: &Program<'_>, leaves: &[&Leaf], depth: usize, keeps_order: bool) -> Vec<Code> {
+fn branches(program: &Program<'_>, leaves: &[&Leaf], depth: usize) -> Vec<Code> {
     let word = |token: usize| Code::copy_of(program, token..token + 1);
     let goes_on = |leaf: &Leaf| leaf.path.len() > depth + 1;
     let last_word = |leaf: &&Leaf| match leaf.alias {
@@ -141,10 +134,10 @@ fn branches(program: &Program<'_>, leaves: &[&Leaf], depth: usize, keeps_order: 
         if !goes_on(run[0]) {
             return run.iter().map(last_word).collect();
         }
-        let rest = grouped(branches(program, &run, depth + 1, keeps_order));
+        let rest = grouped(branches(program, &run, depth + 1));
         vec![word(run[0].path[depth]).text("::").then(rest)]
     };
     let key = |leaf: &Leaf| (goes_on(leaf), program.text(leaf.path[depth]));
-    let runs = runs(leaves, keeps_order, key);
+    let runs = runs(leaves, key);
     runs.into_iter().flat_map(of_run).collect()
 }

@@ -3,13 +3,14 @@
 use super::Program;
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::definitions::{self, Definitions};
+use crate::analysis::globs::{self, Ordered};
 use crate::analysis::inference::{self, Inference};
 use crate::analysis::lints::KnownLiterals;
 use crate::analysis::qualities::{self, OwnQualities};
 use crate::analysis::{frames, scoping};
 use crate::api::options::Level;
 use crate::resolve::pin::Reason;
-use crate::resolve::{Role, SymbolId};
+use crate::resolve::{Role, ScopeId, SymbolId};
 use crate::scan::known_macros::MacroInput;
 use crate::syntax::NodeId;
 use crate::syntax::stream::id;
@@ -34,6 +35,7 @@ pub(super) struct Lookups {
     definitions: OnceCell<Definitions>,
     largest_value: OnceCell<u64>,
     scopes_inside: OnceCell<Vec<u32>>,
+    ordered_scopes: OnceCell<FxHashMap<ScopeId, Ordered>>,
     known_literals: KnownLiterals,
     inference: Inference,
     own_qualities: OwnQualities,
@@ -65,6 +67,12 @@ impl Program<'_> {
     pub fn scopes_inside(&self) -> &[u32] {
         let scopes = &self.lookups.scopes_inside;
         scopes.get_or_init(|| scoping::scopes_inside(self))
+    }
+
+    pub fn ordered_imports(&self, scope: ScopeId) -> Option<Ordered> {
+        let scopes = &self.lookups.ordered_scopes;
+        let scopes = scopes.get_or_init(|| globs::ordered_scopes(self));
+        scopes.get(&scope).copied()
     }
 
     pub fn known_literals(&self) -> &KnownLiterals {

@@ -1,7 +1,8 @@
 //! Merges the `use` declarations of one scope into one tree.
 
+use crate::analysis::globs::Ordered;
 use crate::analysis::program::Program;
-use crate::analysis::{globs, scoping};
+use crate::analysis::scoping;
 use crate::edit::imports::{self, Leaf};
 use crate::edit::{Edit, Edits};
 use crate::resolve::{Role, ScopeId, SymbolId};
@@ -28,27 +29,41 @@ pub(crate) fn run(program: &Program<'_>, edits: &mut Edits) {
         }
     }
     for ((scope, _), mut nodes) in groups {
-        leave_out_overtaking(program, scope, &mut nodes);
-        // All move up: further down, `use vec as list` might come after a `macro_rules! vec`.
-        let leaves: Vec<Leaf> = nodes
-            .iter()
-            .flat_map(|&node| program.resolution.scopes.declared_by(node))
-            .filter_map(|&symbol| Leaf::of(program, symbol))
-            .collect();
-        let Some(extent) = imports::tree_extent(program, nodes[0]) else {
-            continue;
-        };
-        let edit = Edit::replacing(
-            extent,
-            imports::tree(program, &leaves.iter().collect::<Vec<&Leaf>>()),
-        );
-        edits.offer(
-            program,
-            nodes[1..]
-                .iter()
-                .fold(edit, |edit, &node| edit.delete(program.extent(node))),
-        );
+        let are_neighbours =
+            |&a: &NodeId, &b: &NodeId| program.extent(a).end == program.extent(b).start;
+        match program.ordered_imports(scope) {
+            None => merge(program, &nodes, edits),
+            Some(Ordered::Globs) => {
+                leave_out_overtaking(program, scope, &mut nodes);
+                merge(program, &nodes, edits);
+            }
+            Some(Ordered::All) => nodes
+                .chunk_by(are_neighbours)
+                .for_each(|run| merge(program, run, edits)),
+        }
     }
+}
+
+fn merge(program: &Program<'_>, nodes: &[NodeId], edits: &mut Edits) {
+    // All move up: further down, `use vec as list` might come after a `macro_rules! vec`.
+    let leaves: Vec<Leaf> = nodes
+        .iter()
+        .flat_map(|&node| program.resolution.scopes.declared_by(node))
+        .filter_map(|&symbol| Leaf::of(program, symbol))
+        .collect();
+    let Some(extent) = imports::tree_extent(program, nodes[0]) else {
+        return;
+    };
+    let edit = Edit::replacing(
+        extent,
+        imports::tree(program, &leaves.iter().collect::<Vec<&Leaf>>()),
+    );
+    edits.offer(
+        program,
+        nodes[1..]
+            .iter()
+            .fold(edit, |edit, &node| edit.delete(program.extent(node))),
+    );
 }
 
 /// In `use a::B; pub use std::io::*; use std::fmt::*;` the last must stay behind the second.
@@ -59,7 +74,7 @@ fn leave_out_overtaking(program: &Program<'_>, scope: ScopeId, nodes: &mut Vec<N
     let first_outside = holders
         .filter(|node| nodes.len() > 1 && *node > nodes[0] && nodes.binary_search(node).is_err())
         .min();
-    if let Some(barrier) = first_outside.filter(|_| globs::may_clash(program, scope)) {
+    if let Some(barrier) = first_outside {
         let is_glob = |&leaf: &SymbolId| program.role(leaf) == Role::Glob;
         nodes.retain(|&node| node < barrier || !all.declared_by(node).iter().any(is_glob));
     }
