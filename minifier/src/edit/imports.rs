@@ -75,15 +75,12 @@ pub(crate) fn retaining(
         .collect();
     Some(match leaves.is_empty() {
         true => Edit::deleting(program.extent(node)),
-        false => Edit::replacing(
-            tree_extent(program, node)?,
-            tree(program, &leaves.iter().collect::<Vec<&Leaf>>()),
-        ),
+        false => Edit::replacing(tree_extent(program, node)?, tree(program, &leaves)),
     })
 }
 
 /// The shortest `use` tree that holds all of `leaves`, in their order where that matters.
-pub(crate) fn tree(program: &Program<'_>, leaves: &[&Leaf]) -> Code {
+pub(crate) fn tree(program: &Program<'_>, leaves: &[Leaf]) -> Code {
     let from_root = |run: Vec<&Leaf>| {
         let mut found = branches(program, &run, 0);
         if run.iter().any(|leaf| leaf.is_root) {
@@ -92,7 +89,8 @@ pub(crate) fn tree(program: &Program<'_>, leaves: &[&Leaf]) -> Code {
         let start = if run[0].is_global { "::" } else { "" };
         found.into_iter().map(|it| Code::new(start).then(it))
     };
-    let runs = runs(leaves, |leaf| !leaf.is_global);
+    let leaves: Vec<&Leaf> = leaves.iter().collect();
+    let runs = runs(&leaves, |leaf| !leaf.is_global);
     grouped(runs.into_iter().flat_map(from_root).collect())
 }
 

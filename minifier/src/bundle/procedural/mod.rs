@@ -12,6 +12,7 @@ use super::layout::{Layout, Zone};
 use crate::api::options::Edition;
 use crate::scan::attributes::{arguments, std_derive, unwrapped};
 use crate::scan::cfg::evaluate;
+use crate::scan::standard_library;
 use crate::text::lexer::snippet;
 use crate::text::token::{Extent, Name, Token};
 use rustc_hash::FxHashSet;
@@ -126,7 +127,7 @@ fn calls(crates: &[Crate], layouts: &[Layout], used: usize, macros: &BTreeSet<Na
         let mut imported: FxHashSet<Name> = FxHashSet::default();
         for leaf in imports(layout).into_iter().flat_map(|it| it.leaves) {
             if leaf.path.last().is_some_and(|it| macros.contains(it)) {
-                let is_foreign = !matches!(leaf.path[0].as_str(), "std" | "core" | "alloc");
+                let is_foreign = !standard_library::CRATES.contains(&leaf.path[0].as_str());
                 imported.extend(leaf.binding.clone().filter(|_| is_foreign));
                 names.extend(leaf.binding.filter(|_| is_foreign));
             }

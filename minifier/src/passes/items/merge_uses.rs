@@ -54,10 +54,7 @@ fn merge(program: &Program<'_>, nodes: &[NodeId], edits: &mut Edits) {
     let Some(extent) = imports::tree_extent(program, nodes[0]) else {
         return;
     };
-    let edit = Edit::replacing(
-        extent,
-        imports::tree(program, &leaves.iter().collect::<Vec<&Leaf>>()),
-    );
+    let edit = Edit::replacing(extent, imports::tree(program, &leaves));
     edits.offer(
         program,
         nodes[1..]

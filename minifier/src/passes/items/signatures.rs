@@ -3,6 +3,7 @@
 use crate::analysis::program::Program;
 use crate::edit::{Code, Edit, Edits};
 use crate::resolve::{ForeignPath, Role, SymbolId};
+use crate::scan::standard_library;
 use crate::syntax::stream::id;
 use crate::syntax::{NodeId, Syntax};
 use crate::text::token::{Extent, Kind};
@@ -88,7 +89,7 @@ fn anonymous_lifetimes(program: &Program<'_>, node: NodeId, ty: &syn::TypePath) 
             Role::Struct | Role::Constructor | Role::Enum
         )
     };
-    let is_std = |path: &ForeignPath| matches!(&*path[0], "std" | "core" | "alloc");
+    let is_std = |path: &ForeignPath| standard_library::is_rooted(path);
     let can_hide = ty.qself.is_none()
         && signature.asyncness.is_none()
         && !program.is_wrapped(node)
